@@ -1,0 +1,1 @@
+"""A secret guard for repositories that coding agents work in."""

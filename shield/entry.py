@@ -1,0 +1,53 @@
+"""The lean entry point that hooks call, and the one error boundary."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from shield.errors import FAILED, INTERRUPTED, explain
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+# The first words that need no command-line parser.
+LEAN_COMMANDS = ("gate", "hook")
+
+
+def run_lean(args: list[str]) -> int:
+    if args[0] == "gate":
+        from shield.gate import hook
+
+        return hook.main(args[1:])
+    from shield.guard import hooks
+
+    return hooks.main(args[1:])
+
+
+def guarded(run: Callable[[list[str]], int], args: list[str]) -> int:
+    """Run a command so that any failure is a message and exit 2: never a traceback, never a pass."""
+    try:
+        code = run(args)
+        sys.stdout.flush()
+        return code
+    except KeyboardInterrupt:
+        code, message = INTERRUPTED, "interrupted"
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return FAILED
+    except Exception as error:
+        code, message = FAILED, f"error: {explain(error)}"
+    from shield.terminal import complain
+
+    try:
+        complain(message)
+    except OSError:
+        pass  # standard error is closed or full; the exit code still blocks
+    return code
+
+
+def main(args: list[str]) -> None:
+    code = guarded(run_lean, args)
+    sys.stderr.flush()
+    os._exit(code)  # tearing the interpreter down would take a tenth of the hook's time

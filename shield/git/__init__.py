@@ -1,0 +1,1 @@
+"""Repository in, changed content out."""

@@ -1,0 +1,1 @@
+"""Putting the guard in place, taking it out, and proving that it is live."""

@@ -1,0 +1,1 @@
+"""Policy layers and the exceptions that people grant."""
