@@ -25,5 +25,6 @@ def load_extension(package: str, module: str) -> Any:
         if not spec or not isinstance(spec.loader, ExtensionFileLoader):
             raise ImportError(name=name)
         found = _loaded[name] = spec.loader.create_module(spec)
+        found.__file__ = spec.origin
         spec.loader.exec_module(found)
     return found

@@ -39,7 +39,7 @@ _loaded: list[Catalog] = []
 
 def load_catalog() -> Catalog:
     if not _loaded:
-        code = (__file__, os.path.join(os.path.dirname(__file__), "providers.py"), hyperscan.__spec__.origin)
+        code = (__file__, os.path.join(os.path.dirname(__file__), "providers.py"), hyperscan.__file__)
         key = cache.stamp(*_rule_files(), *map(_trigger_file, STAGES), *code)
         try:
             _loaded.append(Catalog(cache.cached("catalog", key, _compile)))
