@@ -1,0 +1,1 @@
+"""Streaming readers for archives: nothing is written to disk, and memory stays flat."""
