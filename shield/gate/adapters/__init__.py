@@ -1,0 +1,1 @@
+"""One adapter per agent runtime: its hook payloads in, its replies out."""

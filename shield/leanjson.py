@@ -1,0 +1,51 @@
+"""JSON for the hot paths: the standard library's C codec, without the cost of importing `json`.
+
+`import json` pulls in `re` and `enum`, which together take as long as starting Python.
+"""
+
+from __future__ import annotations
+
+import _json
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, NoReturn
+
+_WHITESPACE = " \t\r\n"
+
+
+class _Options:
+    """What the C scanner reads from a `json.JSONDecoder`."""
+
+    strict = True
+    object_hook = None
+    object_pairs_hook = None
+    parse_float = float
+    parse_int = int
+    parse_constant = float
+
+
+def loads(text: str) -> Any:
+    """Parse one document. Raises ValueError, or RecursionError if it is nested too deeply."""
+    text = text.strip(_WHITESPACE)
+    try:
+        value, end = _json.make_scanner(_Options)(text, 0)  # type: ignore[arg-type]
+        if end == len(text):
+            return value
+    except (StopIteration, SystemError):
+        pass  # the scanner needs `json` to describe a syntax error
+    import json
+
+    return json.loads(text)
+
+
+def dumps(value: object, sort_keys: bool = False) -> str:
+    """One line of ASCII."""
+    encode = _json.make_encoder(
+        None, _refuse, _json.encode_basestring_ascii, None, ":", ",", sort_keys, False, True
+    )
+    return "".join(encode(value, 0))
+
+
+def _refuse(value: object) -> NoReturn:
+    raise TypeError(f"{type(value).__name__} has no JSON form")
