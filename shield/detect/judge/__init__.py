@@ -1,0 +1,1 @@
+"""The learned judge: credentials that have no fixed format."""

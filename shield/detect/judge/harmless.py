@@ -1,0 +1,99 @@
+"""Values that are plainly no secret, told apart cheaply so that the model need not be loaded."""
+
+from __future__ import annotations
+
+from shield.detect.judge.words import DIGITS, IDENTIFIER, LETTERS, vocabulary
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from shield.detect.judge.names import Name
+
+_VALUES = vocabulary("values")
+_HARMLESS_STARTS = _VALUES["harmless_starts"]
+_EMPTY = frozenset(_VALUES["empty"])
+
+SHORTEST_VALUE = 4
+_MOST_SPACES = 23  # the longest wallet recovery phrase has 24 words
+
+_BRACKETS = {b"{": b"}", b"<": b">", b"[": b"]", b"%": b"%", b"@": b"@", b"(": b")"}
+_INTERPOLATIONS = ((b"{", b"}"), (b"$(", b")"), (b"%(", b")"), (b"\\(", b")"), (b"<", b">"))
+_WORDING = LETTERS + b"_-. "
+
+
+def is_harmless(value: bytes) -> bool:
+    """Whether the value is a hash, ciphertext, a public key, an address, a marker or a reference."""
+    return (
+        len(value) < SHORTEST_VALUE
+        or value.startswith(_HARMLESS_STARTS)
+        or b"://" in value
+        or b"[REDACTED" in value
+        or _is_translation(value)
+        or value.lower() in _EMPTY
+        or (not value.isalnum() and (_is_reference(value) or _is_between_strings(value)))
+    )
+
+
+def _is_translation(value: bytes) -> bool:
+    """Letters beyond ASCII make a word of another language, unless digits make it a password."""
+    return b"\\u" in value or not (value.isascii() or len(value) - len(value.translate(None, DIGITS)) > 1)
+
+
+def _is_reference(value: bytes) -> bool:
+    """`$NAME`, `${NAME}`, `{{ name }}`, `<name>`, `%NAME%` and their kin, alone or inside other text."""
+    if value.startswith((b"${", b"$(", b"{{", b"#{", b"%{", b"<%", b"{%", b"<?", b"{$", b"$env:")):
+        return True
+    if value.startswith(b"$") and _is_name(value[1:]):
+        return True
+    if _BRACKETS.get(value[:1]) == value[-1:] and _is_name(value[1:-1]):
+        return True
+    for opening, closing in _INTERPOLATIONS:
+        inside, closed, _ = value.partition(opening)[2].partition(closing)
+        if closed and len(inside) > 2 and _is_name(inside.strip(b"{$")):
+            return True
+    return False
+
+
+def _is_name(text: bytes) -> bool:
+    """Whether the text is written as people write names, which random characters seldom are."""
+    if text.translate(None, _WORDING + DIGITS):
+        return False
+    if text.isupper() or text.islower():
+        return len(text) - len(text.translate(None, DIGITS)) <= 2
+    return b" " in text or b"_" in text or (text.isalpha() and len(text.translate(None, LETTERS[:26])) <= 3)
+
+
+def _is_between_strings(value: bytes) -> bool:
+    """What `"password=" + value + "&"` has between its second and third quotes."""
+    return value.startswith((b"+", b".", b",", b")", b";")) and (b" " in value or value[0] == value[-1])
+
+
+def may_be_passphrase(value: bytes, name: Name) -> bool:
+    """Whether words with spaces between could be a secret, rather than a label or a message about one."""
+    lowered = value.lower()
+    return (
+        name.kind in ("password", "secret")
+        and value.count(b" ") <= _MOST_SPACES
+        and not any(word in lowered for word in _VALUES["credential"])
+    )
+
+
+def is_expression(value: bytes) -> bool:
+    """Whether a value without quotes starts as a call, an index or a member does in code."""
+    rest = value.lstrip(b"&*!@").lstrip(IDENTIFIER + b".")
+    if not rest.startswith((b"(", b"[", b"->", b"::", b"?.", b"<", b"{", b"!(")):
+        return False
+    head = value[: len(value) - len(rest)]
+    return (
+        len(head) > 2
+        and (b"." in head or _is_name(head))
+        and len(rest.translate(None, DIGITS)) >= len(rest) - 2
+    )
+
+
+def is_plain_words(value: bytes) -> bool:
+    """Whether the value is a few words or a number, which under a name as vague as `key` is an identifier."""
+    if value.isdigit():
+        return len(value) < 16
+    if value.translate(None, _WORDING + b":/"):
+        return False
+    return not value.isalpha() or len(value) < 16

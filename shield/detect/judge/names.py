@@ -1,0 +1,88 @@
+"""What the name in front of a value says about it."""
+
+from __future__ import annotations
+
+from shield.detect.judge.memo import memoised
+from shield.detect.judge.words import DIGITS, IDENTIFIER, split_words, translation, vocabulary
+
+KINDS = vocabulary("kinds")
+_WORDS = {group: frozenset(words) for group, words in vocabulary("names").items()}
+_ENDINGS = tuple(ending for endings in KINDS.values() for ending in endings)
+
+# How far before a value its name may start, in bytes and in identifiers (a type, a wrapper, `value:`).
+REACH = 160
+_MOST_IDENTIFIERS = 7
+_IDENTIFIERS = translation(b" ", (IDENTIFIER + b".-", IDENTIFIER + b".-"))
+
+UNQUALIFIED, QUALIFIED, CONFIRMED = range(3)
+NO_SUFFIX, NEUTRAL_SUFFIX, UNKNOWN_SUFFIX = range(3)
+
+
+class Name:
+    """A name with a credential word in it. `harmless` ones name something else, such as `secret_id`."""
+
+    __slots__ = ("words", "kind", "word", "qualifier", "suffix", "harmless")
+
+    def __init__(self, words: list[bytes], position: int, kind: str, word: bytes) -> None:
+        glued = words[position][: words[position].rfind(word)]
+        before = [*words[:position], glued] if glued else words[:position]
+        after = [later.rstrip(DIGITS) for later in words[position + 1 :] if not later.isdigit()]
+        self.words = words
+        self.kind = kind
+        self.word = word
+        self.qualifier = _qualifier(before)
+        self.suffix = _suffix(after)
+        self.harmless = (
+            not _WORDS["describing"].isdisjoint(after)
+            or not _WORDS["voiding"].isdisjoint(before[-2:])
+            or (kind in ("key", "token") and not _WORDS["identifying"].isdisjoint(before[-1:]))
+        )
+
+
+def _qualifier(before: list[bytes]) -> int:
+    if not before:
+        return UNQUALIFIED
+    return CONFIRMED if before[-1] in _WORDS["confirming"] else QUALIFIED
+
+
+def _suffix(after: list[bytes]) -> int:
+    if not after:
+        return NO_SUFFIX
+    return NEUTRAL_SUFFIX if _WORDS["neutral"].issuperset(after) else UNKNOWN_SUFFIX
+
+
+@memoised
+def parse_name(identifier: bytes) -> Name | None:
+    """The name as its last credential word makes it, or None if it has none."""
+    words = split_words(identifier)
+    for position in reversed(range(len(words))):
+        word = words[position].rstrip(DIGITS)
+        if not word.endswith(_ENDINGS):
+            word = word.removesuffix(b"s")
+        if word.endswith(_ENDINGS) and word not in _WORDS["lookalikes"]:
+            for kind, endings in KINDS.items():
+                for ending in endings:
+                    if word.endswith(ending):
+                        return Name(words, position, kind, ending)
+    return None
+
+
+def name_before(text: bytes, start: int) -> tuple[Name, bytes] | None:
+    """The nearest credential name before `start`, unless it is harmless, and the text between the two."""
+    before = text[max(start - REACH, 0) : start]
+    identifiers = before.translate(_IDENTIFIERS).rsplit(None, _MOST_IDENTIFIERS)[-_MOST_IDENTIFIERS:]
+    while identifiers:
+        identifier = identifiers.pop()
+        if name := parse_name(identifier):
+            head, _, between = before.rpartition(identifier)
+            if name.qualifier == UNQUALIFIED and identifiers and head.endswith(identifiers[-1] + b" "):
+                name = _spaced(identifiers[-1], identifier) or name
+            return None if name.harmless else (name, between)
+    return None
+
+
+def _spaced(previous: bytes, identifier: bytes) -> Name | None:
+    """A name written as prose, `API key` or `public key`. A keyword such as `private` is no part of it."""
+    is_keyword = previous in (b"private", b"public", b"pub") and identifier != b"key"
+    name = None if is_keyword else parse_name(previous + b" " + identifier)
+    return name if name and (name.harmless or name.qualifier == CONFIRMED) else None

@@ -1,0 +1,90 @@
+"""Where a value ends, given where it starts."""
+
+from __future__ import annotations
+
+from shield.detect.judge.words import IDENTIFIER, translation
+
+# Longer values are not judged.
+LONGEST_VALUE = 8192
+_USUAL_VALUE = 128
+
+_BACKSLASH = ord("\\")
+_ENTITIES = (b"&quot;", b"&#34;", b"&#39;")
+_BLANKS = bytes(range(33)) + b"\x7f"
+_TOKEN_CHARACTERS = IDENTIFIER + b"+/=.~%-"
+
+# Tables that mark with `!` the bytes that end a value without quotes.
+ENDS_LINE_VALUE = translation(b".", (_BLANKS, b"!"))
+ENDS_WORD = translation(b".", (_BLANKS + b"\"'`\\<", b"!"))
+ENDS_PARAMETER = translation(b".", (_BLANKS + b"\"'`\\<&", b"!"))
+ENDS_SETTING = translation(b".", (_BLANKS + b"\"'`\\<;", b"!"))
+ENDS_TOKEN = translation(b"!", (_TOKEN_CHARACTERS, b"."))
+
+
+def closing_quote(text: bytes, start: int) -> bytes:
+    """What closes the quote that ends at `start`, escaped as often as that is. Empty if there is none."""
+    before = text[max(start - 8, 0) : start]
+    if before.endswith((b'"', b"'", b"`")):
+        return before[len(before[:-1].rstrip(b"\\")) :]
+    return before[before.rfind(b"&") :] if before.endswith(_ENTITIES) else b""
+
+
+def in_string(text: bytes, position: int) -> bool:
+    """Whether a quote is open, as far as the end of the line before the position tells."""
+    line = text[max(position - _USUAL_VALUE, 0) : position].rpartition(b"\n")[2]
+    return bool((line.count(b'"') | line.count(b"'") | line.count(b"`")) & 1)
+
+
+def quoted_end(text: bytes, start: int, quote: bytes) -> int:
+    """Where the quote closes on this line, or `start` if it does not."""
+    limit = start + LONGEST_VALUE
+    end = text.find(quote, start, limit)
+    while end > 0 and text[end - 1] == _BACKSLASH and text[end - 2] != _BACKSLASH:
+        end = text.find(quote, end + 1, limit)
+    return end if end > 0 and text.find(b"\n", start, end) < 0 else start
+
+
+def run_end(text: bytes, start: int, endings: bytes) -> int:
+    """Where the first byte marked in `endings` is, or `start` if the run is too long."""
+    for size in (_USUAL_VALUE, LONGEST_VALUE):
+        piece = text[start : start + size]
+        length = piece.translate(endings).find(b"!")
+        if length >= 0 or len(piece) < size:
+            return start + (length if length >= 0 else len(piece))
+    return start
+
+
+def bare_end(text: bytes, start: int) -> int:
+    """Where a value without quotes ends. What stands before its name tells the syntax it is in."""
+    before = text[max(start - _USUAL_VALUE, 0) : start].rpartition(b"\n")[2]
+    lead = before.rstrip(b" \t=:?").rstrip(IDENTIFIER + b".-").removesuffix(b"export ").strip(b" \t-#")
+    if not lead:  # a setting on a line of its own may hold any character
+        end = run_end(text, start, ENDS_LINE_VALUE)
+        for separator in (b"&", b";"):
+            head, _, rest = text[start:end].partition(separator)
+            following, equals, _ = rest.partition(b"=")
+            if (
+                equals
+                and len(following) > 2
+                and following.islower()
+                and following.replace(b"_", b"").isalpha()
+            ):
+                end = start + len(head)
+    elif lead.endswith((b"?", b"&", b"&amp;")):
+        end = run_end(text, start, ENDS_PARAMETER)
+    elif lead.endswith((b";", b":", b'"', b"'")) and before.endswith(b"="):
+        end = run_end(text, start, ENDS_SETTING)
+        if text.find(b"=", start, end) > text.find(b"&", start, end) >= 0:
+            end = run_end(text, start, ENDS_PARAMETER)
+    else:
+        end = run_end(text, start, ENDS_WORD)
+    return start + len(_without_punctuation(text[start:end], lead))
+
+
+def _without_punctuation(value: bytes, lead: bytes) -> bytes:
+    """Drop what belongs to the sentence, list or brackets around the value."""
+    if not lead:
+        return value.rstrip(b",;")
+    if lead.endswith(b"${"):
+        return value.partition(b"}")[0]
+    return value.rstrip(b",;.)]}>")

@@ -1,0 +1,35 @@
+"""The judge's entry point: hits in, matches out."""
+
+from __future__ import annotations
+
+from shield.detect.judge.candidates import find_candidates
+from shield.detect.judge.location import traits_of
+from shield.model import Match
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from shield.detect.judge.candidates import Candidate
+
+
+def judge(text: bytes, path: str, hits: list[tuple[int, int]]) -> list[Match]:
+    """The credentials at the hits of `rules/triggers/judge.toml`, each (pattern index, end offset)."""
+    traits = traits_of(path)
+    candidates = find_candidates(text, hits, "code" in traits)
+    return _scored(candidates, text, traits) if candidates else []
+
+
+def _scored(candidates: list[Candidate], text: bytes, traits: frozenset[str]) -> list[Match]:
+    # Most text that mentions credentials holds no candidate, and never pays for these.
+    from shield.detect.judge.features import describe
+    from shield.detect.judge.levels import grade
+    from shield.detect.judge.model import load_model
+
+    model = load_model()
+    matches = []
+    for candidate in candidates:
+        features = describe(candidate, text, traits, model.spelling)
+        score = model.score(list(features.values()))
+        if graded := grade(candidate, features, score, model.warn_score, model.block_score):
+            level, why = graded
+            matches.append(Match(candidate.rule, level, candidate.start, candidate.end, candidate.value, why))
+    return matches
