@@ -7,6 +7,7 @@ from shield.model import BLOCK, WARN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
     from shield.model import Match
@@ -19,9 +20,15 @@ _CUSTOM, _SPECIFIC, _DECODED, _GENERIC, _JUDGED = range(5)
 
 
 class Detector:
-    """Finds secrets in text. Safe to share between threads."""
+    """Finds secrets in text. Safe to share between threads.
 
-    def __init__(self, policy: Policy | None = None) -> None:
+    `in_decoded` adds the caller's own matches in whatever text the detector decodes.
+    """
+
+    def __init__(
+        self, policy: Policy | None = None, in_decoded: Callable[[bytes], list[Match]] | None = None
+    ) -> None:
+        self._in_decoded = in_decoded
         self._catalog = load_catalog()
         self._custom_rules = policy.rules if policy else []
         self._plugins = policy.scan.plugins if policy else []
@@ -49,7 +56,8 @@ class Detector:
             from shield.detect.plugins import plugin_matches
 
             ranked += [(_CUSTOM, match) for match in plugin_matches(self._plugins, text, path)]
-        return _resolve(ranked, len(text)) if ranked else []
+        matches = _resolve(ranked, len(text)) if ranked else []
+        return matches + self._in_decoded(text) if depth and self._in_decoded else matches
 
     def _built_in(
         self, text: bytes, path: str, depth: int, hits: list[tuple[int, int]]
