@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 STAGES = ("judge", "encoded")
 _EXAMPLE_KEYS = ("matches", "passes")
+_COMPILING_CODE = ("catalog.py", "named.py", "patterns.py", "providers.py")
 
 
 class Catalog:
@@ -39,8 +40,9 @@ _loaded: list[Catalog] = []
 
 def load_catalog() -> Catalog:
     if not _loaded:
-        code = (__file__, os.path.join(os.path.dirname(__file__), "providers.py"), hyperscan.__file__)
-        key = cache.stamp(*_rule_files(), *map(_trigger_file, STAGES), *code)
+        code = [os.path.join(os.path.dirname(__file__), name) for name in _COMPILING_CODE]
+        data = [*_rule_files(), *map(_trigger_file, STAGES), places.data_path("rules", "providers.toml")]
+        key = cache.stamp(*data, *code, hyperscan.__file__)
         try:
             _loaded.append(Catalog(cache.cached("catalog", key, _compile)))
         except hyperscan.error:  # built for another CPU, in a shared home folder
@@ -50,9 +52,10 @@ def load_catalog() -> Catalog:
 
 def read_rules() -> list[dict[str, Any]]:
     """Every built-in content rule as written, examples included."""
+    from shield.detect.named import complete
     from shield.detect.providers import provider_rules
 
-    rules = [rule for path in _rule_files() for rule in cache.read_toml(path).get("rule", ())]
+    rules = [complete(rule) for path in _rule_files() for rule in cache.read_toml(path).get("rule", ())]
     return sorted([*rules, *provider_rules()], key=lambda rule: "pattern" not in rule)
 
 

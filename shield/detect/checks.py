@@ -28,6 +28,7 @@ CHECKS: dict[str, Callable[[bytes, bytes, int], Outcome]] = {
         tokens.google_api_key,
         tokens.grafana_checksum,
         tokens.json_web_token,
+        tokens.long_and_random,
         tokens.mixed_case,
         tokens.named_secret,
         tokens.named_value,

@@ -18,7 +18,7 @@ _PUBLIC_CLAIMS = re.compile(
 _SAMPLE_CLAIMS = re.compile(rb'"sub":\s*"1234567890",\s*"name":\s*"John Doe"|"iss":\s*"joe"')  # jwt.io, RFC 7519
 _FIREBASE_CLIENT = re.compile(rb"(?i)auth_?domain|firebaseapp\.com|messaging_?sender_?id|mobilesdk_app_id|gcm_sender_id")
 _PUBLIC_NAME = re.compile(
-    rb"(?i)(?:pub(?:lic|lishable)?|site|search(?:.?only)?|cache|idempotency|page)(?:.?api)?.?(?:key|token)\W*\Z"
+    rb"(?i)(?:pub(?:lic|lishable)?|site|cache|idempotency|next.?page)(?:.?api)?.?(?:key|token)\W*\Z"
 )
 _SECRET_NAME = re.compile(rb"(?i)(?:secret|private)(?:.?key)?\W*\Z")
 _NAME_GOES_ON = re.compile(rb"[-_./]\w")
@@ -78,6 +78,8 @@ def discord_token(value: bytes, text: bytes, start: int) -> Outcome:
 
 
 def aws_key_id(value: bytes, text: bytes, start: int) -> Outcome:
+    if len(value) == 40:  # detect-secrets has the id and the secret in one plugin
+        return mixed_case(value, text, start)
     if before(text, start, 24).lower().endswith((b"credential=", b"credential%3d", b"?awsaccesskeyid=")):
         return WARN, "in a signed request, which shows the key's id but not its secret"
     return BLOCK, ""
@@ -95,6 +97,13 @@ def random_body(value: bytes, text: bytes, start: int) -> Outcome:
     if tail in (tail.lower(), tail.upper()) and not any(chr(byte).isdigit() for byte in tail):
         return None, "a name"
     return BLOCK, ""
+
+
+def long_and_random(value: bytes, text: bytes, start: int) -> Outcome:
+    """For patterns that set no least length."""
+    if len(value.rpartition(b"/services/")[2]) < 30:
+        return None, "too short"
+    return random_body(value, text, start)
 
 
 def named_value(value: bytes, text: bytes, start: int) -> Outcome:

@@ -51,10 +51,10 @@ def rule_matches(rule: dict[str, Any], text: bytes, first_hit: int) -> Iterator[
     """A built-in rule's matches in the text. Those that pass have the level PASS."""
     flag, starts_word, body = _split(rule["pattern"])
     regex = compile_regex(f"(?m){flag}{_WORD_START if starts_word else ''}({body})")
-    group = regex.groupindex.get(b"secret", 1)
+    groups = [number for name, number in regex.groupindex.items() if name.startswith(b"secret")]
     position = text.rfind(b"\n", 0, max(first_hit - _LOOK_BACK, 0)) + 1
     while found := regex.search(text, position):
-        start, end = found.span(group if found.start(group) >= 0 else 1)
+        start, end = found.span(next((group for group in groups if found.start(group) >= 0), 1))
         # The separator after one value may be the word start of the next.
         position = max(end, position + 1)
         value = text[start:end]

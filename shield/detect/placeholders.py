@@ -10,7 +10,7 @@ import re
 
 from shield.cache import load_data
 
-# Longer values are keys and signed documents: their own checks judge them, and by chance they hold short words.
+# Longer values are keys and signed documents, which hold short words by chance.
 LONGEST_PLACEHOLDER = 400
 # With this many unpredictable characters a value is a secret, whatever else it holds.
 SECRET_CHARACTERS = 20
@@ -39,7 +39,7 @@ def is_placeholder(value: bytes) -> bool:
     if is_documented_example(value):
         return True
     if len(value) > LONGEST_PLACEHOLDER:
-        return False
+        return is_patterned(value[-LONGEST_PLACEHOLDER:])
     return bool(_MARKER.search(value)) or is_patterned(value) or is_wording(value)
 
 
