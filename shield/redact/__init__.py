@@ -1,0 +1,1 @@
+"""Masking secrets in text, streams, objects and stored files."""

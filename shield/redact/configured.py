@@ -1,0 +1,112 @@
+"""Finding configured values in text, in any spelling. Nothing here is ever written to disk."""
+
+from __future__ import annotations
+
+import _thread
+
+from shield.redact.escapes import INTRODUCERS
+from shield.redact.forms import PLAIN, anchors_of, forms_of
+from shield.redact.spans import Span
+from shield.redact.spelling import follow, reach, trace_back, widen
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Mapping
+
+    from shield.detect.engine import Engine
+    from shield.redact.beginnings import Beginnings
+    from shield.redact.forms import Form
+
+# Compiling the anchors costs about as much as searching this many bytes for each of them in turn.
+_COMPILE_AFTER = 48 << 10
+_COST_OF_A_CALL = 100
+
+
+class ConfiguredValues:
+    """Safe to share between threads."""
+
+    def __init__(self, names: Mapping[bytes, str]) -> None:
+        self._forms = [form for value, name in names.items() for form in forms_of(name, value)]
+        self._anchored: dict[bytes, list[tuple[Form, int]]] = {}
+        for form in self._forms:
+            for anchor, offset in anchors_of(form, self._anchored):
+                self._anchored.setdefault(anchor, []).append((form, offset))
+        self._anchors = list(self._anchored)
+        self._index: Beginnings | None = None
+        self._engine: Engine | None = None
+        self._searched = 0
+        self._lock = _thread.allocate_lock()
+        self.longest = max((len(form.text) for form in self._forms), default=0)
+
+    def find(self, text: bytes) -> list[Span]:
+        hits = self._engine.hits(text.lower()) if self._engine else self._first_hits(text)
+        if not hits:
+            return []
+        spans = []
+        found_until: dict[Form, int] = {}
+        for form, position, offset in self._candidates(hits):
+            if form.kind == PLAIN or position >= found_until.get(form, 0):
+                start, end, _ = _match(form, text, position, offset)
+                if end >= 0:
+                    found_until[form] = end
+                    verbatim = end - start == len(form.value) and text.startswith(form.value, start)
+                    spans.append(Span(*widen(form, text, start, end), form.name, True, verbatim))
+        return spans
+
+    def unfinished(self, text: bytes) -> int:
+        """Where the earliest spelling starts that more text could complete; else the text's length."""
+        earliest = len(text)
+        base = max(len(text) - reach(self.longest), 0)
+        tail = text[base:]
+        hits = self._engine.hits(tail.lower()) if self._engine else self._first_hits(tail)
+        for form, position, offset in self._candidates(hits):
+            if len(tail) - position <= reach(len(form.text)):
+                start, _, unfinished = _match(form, tail, position, offset)
+                if unfinished:
+                    earliest = min(earliest, base + widen(form, tail, start, start)[0])
+        return min(earliest, self._beginnings().earliest(text))
+
+    def _beginnings(self) -> Beginnings:
+        from shield.redact.beginnings import Beginnings
+
+        if self._index is None:
+            self._index = Beginnings(self._forms)
+        return self._index
+
+    def _candidates(self, hits: list[tuple[int, int]]) -> Iterator[tuple[Form, int, int]]:
+        for index, end in hits:
+            anchor = self._anchors[index]
+            for form, offset in self._anchored[anchor]:
+                yield form, end - len(anchor), offset
+
+    def _first_hits(self, text: bytes) -> list[tuple[int, int]]:
+        """Search without Hyperscan until there has been enough text to repay compiling."""
+        if not self._anchors:
+            return []
+        self._searched += len(text) + _COST_OF_A_CALL
+        if self._searched > _COMPILE_AFTER:
+            return self._compiled().hits(text.lower())
+        text, hits = text.lower(), []
+        for index, anchor in enumerate(self._anchors):
+            position = -1
+            while (position := text.find(anchor, position + 1)) >= 0:
+                hits.append((index, position + len(anchor)))
+        return sorted(hits, key=lambda hit: hit[1])
+
+    def _compiled(self) -> Engine:
+        from shield.detect.engine import Engine, compile_patterns
+
+        with self._lock:
+            if self._engine is None:
+                self._engine = Engine(compile_patterns(self._anchors, literal=True))
+            return self._engine
+
+
+def _match(form: Form, text: bytes, position: int, offset: int) -> tuple[int, int, bool]:
+    """Start, end (or -1) and whether it is unfinished, of the spelling around an anchor."""
+    if text.startswith(form.text[offset:], position) and form.text[-1] not in INTRODUCERS:
+        end, unfinished = position + len(form.text) - offset, False
+    else:
+        end, unfinished = follow(form, text, position, offset)
+    start = trace_back(form, text, position, offset) if end >= 0 or unfinished else -1
+    return (start, end, unfinished) if start >= 0 else (-1, -1, False)

@@ -1,0 +1,130 @@
+"""The forms of a configured value (itself, base64, hex), and the anchors that find them quickly.
+
+Escaping changes punctuation and leaves letters and digits alone. So a distinctive run of those is in
+every spelling of a form, and one literal search for such anchors finds all the places worth a closer look.
+"""
+
+from __future__ import annotations
+
+import binascii
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Container, Iterator
+
+    # Lower-case bytes to search for, and their offset in the form's text.
+    Anchor = tuple[bytes, int]
+
+PLAIN, BASE64, HEX = range(3)
+
+_ANCHOR_SIZE = 16
+# How far into a form anchors are sought. A match is traced back from its anchor, so this bounds that work.
+ANCHOR_REACH = 128
+_ALPHANUMERIC = bytes(code if bytes((code,)).isalnum() else 32 for code in range(256))
+# Encoders write these twice, or add quotes around them.
+DOUBLED = b"$'\"%{}`"
+
+
+class Form:
+    """`text` is what to match. In base64, `lead` characters of the same group of four come before it."""
+
+    __slots__ = ("name", "kind", "text", "value", "lead", "ragged")
+
+    def __init__(
+        self, name: str, kind: int, text: bytes, value: bytes, lead: int = 0, ragged: bool = False
+    ) -> None:
+        self.name = name
+        self.kind = kind
+        self.text = text
+        self.value = value
+        self.lead = lead
+        self.ragged = ragged  # the character after `text` holds the value's last bits
+
+
+def forms_of(name: str, value: bytes) -> Iterator[Form]:
+    # One space stands for any white space, so that a reflowed value still matches.
+    yield Form(name, PLAIN, b" ".join(value.split()), value)
+    yield Form(name, HEX, binascii.hexlify(value), value)
+    for shift, lead in enumerate((0, 2, 3)):
+        encoded = binascii.b2a_base64(bytes(shift) + value, newline=False)
+        whole, rest = divmod((shift + len(value)) * 8, 6)
+        yield Form(name, BASE64, encoded[lead:whole], value, lead, rest > 0)
+
+
+def anchors_of(form: Form, taken: Container[bytes]) -> list[Anchor]:
+    """Literals of which every spelling of the form holds one. Those not `taken` are preferred."""
+    if form.kind != PLAIN:
+        return _neighbouring_anchors(form.text, taken)
+    runs = sorted(_runs(form.text[:ANCHOR_REACH]), key=lambda run: -_rarity(run[0]))
+    for run, offset in runs:
+        if _rarity(run) < 20:
+            break
+        for start in range(0, max(len(run) - _ANCHOR_SIZE // 2, 1), _ANCHOR_SIZE // 2):
+            anchor = run[start : start + _ANCHOR_SIZE].lower()
+            if anchor not in taken:
+                return [(anchor, offset + start)]
+    return _branching_anchors(form.text, runs[0][1] if runs else 0)
+
+
+def _runs(text: bytes) -> Iterator[Anchor]:
+    offset = 0
+    for run in text.translate(_ALPHANUMERIC).split(b" "):
+        if run:
+            yield run, offset
+        offset += len(run) + 1
+
+
+def _rarity(run: bytes) -> int:
+    """A rough count of bits: words and numbers are far more common in text than mixtures are."""
+    ordinary = run.isdigit() or (run.isalpha() and (run.isupper() or run[1:].islower()))
+    return len(run) * (2 if ordinary else 4)
+
+
+def _neighbouring_anchors(text: bytes, taken: Container[bytes]) -> list[Anchor]:
+    """Two anchors close together, since a line break may fall inside one."""
+    size = min(_ANCHOR_SIZE, max(len(text) // 2, 4))
+    last = min(len(text), ANCHOR_REACH) - size
+    anchors: list[Anchor] = []
+    for second in range(last, min(size, last) - 1, -size):
+        anchors = [_longest_run(text, start, size) for start in (max(second - size, 0), second)]
+        if not any(anchor in taken or len(anchor) < 4 for anchor, _ in anchors):
+            break
+    return anchors
+
+
+def _longest_run(text: bytes, start: int, size: int) -> Anchor:
+    piece = text[start : start + size]
+    if piece.isalnum():
+        return piece.lower(), start
+    run, offset = max(_runs(piece), key=lambda found: len(found[0]), default=(piece, 0))
+    return run.lower(), start + offset
+
+
+def _branching_anchors(text: bytes, offset: int) -> list[Anchor]:
+    """For a value with no distinctive run: a stretch as it is, and cut short at each possible escape."""
+    stretch = text[offset : offset + _ANCHOR_SIZE]
+    anchors = set()
+    for index, byte in enumerate(stretch):
+        if _ALPHANUMERIC[byte] != 32:
+            continue
+        if not 0x80 <= byte < 0xC0 or index == 0:  # an escape starts where a character does
+            anchors |= {stretch[:index] + start for start in _escape_starts(text[offset + index :], index)}
+        if byte == 32 or (byte in DOUBLED and index >= 3):
+            stretch = stretch[: index + 1]
+            break
+        if byte in DOUBLED:
+            anchors |= {stretch[: index + 1] + bytes((extra,)) for extra in (byte, *b'\\"%&')}
+    return [(anchor.lower(), offset) for anchor in anchors | {stretch}]
+
+
+def _escape_starts(rest: bytes, known: int) -> list[bytes]:
+    """How another spelling of the first character of `rest` may begin, after `known` bytes of anchor."""
+    first = rest[:1]
+    blanks = [b"+", b"\t", b"\n", b"\r", b"\v", b"\f", rest[1:2]] if first == b" " else []
+    if known >= 2 or blanks:
+        return [b"\\", b"%", b"&", *blanks]
+    # Alone, those three would match all over ordinary text.
+    escaped = [b"%%%02x" % rest[0], b"\\" + first, b"\\%03o" % rest[0], b"\\u", b"\\x", b"\\\\"]
+    controls = [b"\\a", b"\\b", b"\\e"] if rest[0] < 32 else []
+    named = [b"&" + bytes((letter,)) for letter in b"#abcdefghijklmnopqrstuvwxyz"]
+    return [*escaped, *controls, *named, b"%25", b"%5c", b"%26"]

@@ -1,0 +1,185 @@
+"""Redacting `logging` records and structlog events."""
+
+from __future__ import annotations
+
+import logging
+import sys
+import threading
+import traceback
+from collections.abc import Callable, Mapping, MutableMapping, Sequence, Set
+from typing import Any
+
+from shield.errors import explain
+from shield.redact.objects import Copier
+from shield.redact.redactor import Redactor
+
+_STANDARD = frozenset(vars(logging.makeLogRecord({})))
+_RECORD_SIZE = len(_STANDARD)
+_PLAIN = frozenset({str, int, float, bool, type(None)})
+
+_lock = threading.Lock()
+_active: tuple[Redactor, ...] = ()
+_installed = False
+
+
+def redact_logging(redactor: Redactor | None = None) -> Callable[[], None]:
+    """Redact every record of every logger before any handler sees it. Gives a function that undoes this."""
+    global _active, _installed
+    chosen = redactor or Redactor()
+    with _lock:
+        _active += (chosen,)
+        if not _installed:
+            _installed = True
+            _wrap_call_handlers()
+
+    def undo() -> None:
+        global _active
+        with _lock:
+            _active = tuple(other for other in _active if other is not chosen)
+
+    return undo
+
+
+def _wrap_call_handlers() -> None:
+    # A logger's filters miss its children's records, a handler's filters miss handlers added later, and a
+    # record factory runs before `extra` is attached. Every record passes through this method, complete.
+    call_handlers = logging.Logger.callHandlers
+
+    def redacting(self: logging.Logger, record: logging.LogRecord) -> None:
+        for redactor in _active:
+            try:
+                redact_record(redactor, record)
+            except Exception as error:  # logging must neither fail its caller nor leak
+                _withhold(record, error)
+        call_handlers(self, record)
+
+    logging.Logger.callHandlers = redacting  # type: ignore[method-assign]
+
+
+def redact_record(redactor: Redactor, record: logging.LogRecord) -> None:
+    """A clean record is left as it is."""
+    _redact_message(redactor, record)
+    fields = record.__dict__
+    if len(fields) > _RECORD_SIZE:
+        _redact_extra(redactor, fields)
+    if record.exc_info:
+        if (redacted := _redacted_traceback(redactor, record.exc_info)) is not None:
+            # Handlers that format the exception themselves fall back to the text.
+            record.exc_info, record.exc_text = None, redacted
+    elif record.exc_text:
+        record.exc_text = redactor.text(record.exc_text)
+    if record.stack_info:
+        record.stack_info = redactor.text(record.stack_info)
+
+
+def _redact_message(redactor: Redactor, record: logging.LogRecord) -> None:
+    message = _message_of(record)
+    redacted = None if message is None else redactor.text(message)
+    arguments = record.args
+    plain = not arguments or (type(arguments) is tuple and _PLAIN.issuperset(map(type, arguments)))
+    if message is not None and redacted is message and plain and type(record.msg) is str:
+        return
+    copier = _ShownCopier(redactor)
+    record.msg, record.args = copier.copy(record.msg), copier.copy(arguments)
+    if redacted is None:
+        return
+    # Formatters may rely on the arguments, so they are kept if masking them one by one was enough.
+    again = _message_of(record)
+    if again != redacted and not (
+        isinstance(record.msg, Mapping) and again and redactor.text(again) is again
+    ):
+        record.msg, record.args = redacted, ()
+
+
+def _message_of(record: logging.LogRecord) -> str | None:
+    try:
+        return record.getMessage()
+    except Exception:  # the handler will report this, quoting the format and its arguments
+        return None
+
+
+def _redact_extra(redactor: Redactor, fields: dict[str, Any]) -> None:
+    extra = [(name, fields[name]) for name in list(fields)[_RECORD_SIZE:]]
+    # One scan clears the usual record, whose fields are a few short strings and numbers.
+    if all(type(value) in _PLAIN for _, value in extra):
+        text = "\n".join([f'"{name}": "{value}"' for name, value in extra])
+        if redactor.text(text) is text:
+            return
+    copier = _ShownCopier(redactor)
+    for name, value in extra:
+        if not _is_structlog_internal(name):
+            fields[name] = copier.copy(value, str(name))
+
+
+def _redacted_traceback(redactor: Redactor, exc_info: Any) -> str | None:
+    """The traceback with its chain and notes, masked; or None if it holds no secret."""
+    text = "".join(traceback.format_exception(*exc_info)).removesuffix("\n")
+    redacted = redactor.text(text)
+    shown = repr(exc_info[1])
+    return None if redacted is text and redactor.text(shown) is shown else redacted
+
+
+def _withhold(record: logging.LogRecord, error: Exception) -> None:
+    for name in vars(record).keys() - _STANDARD:
+        setattr(record, name, None)
+    record.msg, record.args = f"[message withheld, since it could not be redacted: {explain(error)}]", ()
+    record.exc_info = record.exc_text = record.stack_info = None
+
+
+def _is_structlog_internal(name: object) -> bool:
+    return name in ("_record", "_logger", "_from_structlog")
+
+
+class _ShownCopier(Copier):
+    """A log shows an object by its `str` or `repr`, so live objects are judged by those and never rebuilt."""
+
+    def other(self, item: Any, key: str) -> Any:
+        if isinstance(item, Mapping | Sequence | Set):
+            plain = dict(item) if isinstance(item, Mapping) else list(item)
+            copied = self.copy(plain, key)
+            if copied is not plain:
+                return copied
+        text, shown = str(item), repr(item)
+        new_text, new_shown = self.copy(text, key), self.copy(shown, key)
+        return item if new_text is text and new_shown is shown else _Shown(new_text, new_shown)
+
+
+class _Shown(str):
+    """Stands in for an object whose text held a secret."""
+
+    __slots__ = ("_shown",)
+    _shown: str
+
+    def __new__(cls, text: str, shown: str = "") -> _Shown:
+        self = super().__new__(cls, text)
+        self._shown = shown
+        return self
+
+    def __repr__(self) -> str:
+        return self._shown
+
+
+class StructlogProcessor:
+    """A structlog processor. Put it just before the renderer."""
+
+    def __init__(self, redactor: Redactor | None = None) -> None:
+        self._redactor = redactor or Redactor()
+
+    def __call__(self, logger: object, method: str, event: MutableMapping[str, Any]) -> dict[str, Any]:
+        kept = {name: event[name] for name in event if name == "exc_info" or _is_structlog_internal(name)}
+        shown = {name: value for name, value in event.items() if name not in kept}
+        redacted: dict[str, Any] = _ShownCopier(self._redactor).copy(shown) | kept
+        if exc_info := _exc_info_of(kept.get("exc_info")):
+            # As text, also when it is clean: a rich renderer would go on to print local variables.
+            del redacted["exc_info"]
+            redacted["exception"] = self._redactor.text(
+                "".join(traceback.format_exception(*exc_info)).rstrip()
+            )
+        return redacted
+
+
+def _exc_info_of(given: Any) -> Any:
+    if isinstance(given, BaseException):
+        return type(given), given, given.__traceback__
+    exc_info = given if isinstance(given, tuple) else sys.exc_info() if given else (None,)
+    return exc_info if exc_info[0] else None

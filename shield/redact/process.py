@@ -1,0 +1,58 @@
+"""Running a command with both of its output streams redacted."""
+
+from __future__ import annotations
+
+import subprocess
+import sys
+import threading
+from collections.abc import Mapping
+
+from shield.redact.redactor import Redactor
+from shield.redact.relay import Relay
+from shield.terminal import complain
+
+# What shells answer.
+CANNOT_RUN, NOT_FOUND = 126, 127
+
+
+def run_redacted(argv: list[str], redactor: Redactor, environ: Mapping[str, str]) -> int:
+    """The command's exit code. If a signal ended the command, the same signal ends this process."""
+    try:
+        if sys.platform == "win32":
+            return _run_with_pipes(argv, redactor, environ)
+        from shield.redact.session import Session
+
+        session = Session(argv, redactor, environ)
+    except OSError as error:
+        missing = isinstance(error, FileNotFoundError)
+        complain(redactor.text(f"error: {argv[0]}: {'command not found' if missing else error.strerror}"))
+        return NOT_FOUND if missing else CANNOT_RUN
+    return session.finish()
+
+
+def _run_with_pipes(argv: list[str], redactor: Redactor, environ: Mapping[str, str]) -> int:
+    """Where there are no pseudo-terminals, and pipes can only be waited on by threads."""
+    import shutil
+    import signal
+
+    program = shutil.which(argv[0]) or argv[0]  # finds npm.cmd for npm
+    child = subprocess.Popen(
+        [program, *argv[1:]], env=environ, stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    )
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the console sends Ctrl-C to the command too
+
+    def carry(sink: int) -> None:
+        pipe = child.stdout if sink == 1 else child.stderr
+        assert pipe
+        with pipe:
+            try:
+                Relay(redactor, pipe.fileno(), sink).run()
+            except OSError:
+                return  # the reader is gone; closing the pipe tells the command
+
+    threads = [threading.Thread(target=carry, args=(sink,)) for sink in (1, 2)]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    return child.wait()

@@ -1,0 +1,1 @@
+"""Rewriting stored files so that they still load: text, JSON, JSON Lines and SQLite."""
