@@ -20,7 +20,7 @@ def translate(patterns: Sequence[str]) -> list[tuple[str, bool]]:
 
 
 def matches(patterns: Sequence[str], path: str) -> bool:
-    """Whether the `/`-separated path, or a folder above it, is selected. The last matching pattern decides."""
+    """Whether the `/`-separated path, or a folder above it, is selected. The last match decides."""
     if not patterns:
         return False
     import re

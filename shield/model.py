@@ -9,6 +9,8 @@ WARN = "warn"
 
 # The rule of a finding that stands for content Shield could not read.
 UNSCANNED = "not-scanned"
+# The rule of a change to the policy, the allowlist or an ignore file that no person approved.
+GUARD_CHANGE = "guard-change"
 
 
 class Match:
@@ -82,8 +84,6 @@ class Verdict:
     that an exception covers with that exception's description. `notes` say what was left out by design.
     """
 
-    __slots__ = ("operation", "agent", "findings", "excused", "notes", "may_override", "may_allow")
-
     def __init__(
         self, operation: str, agent: str | None = None, findings: list[Finding] | None = None
     ) -> None:
@@ -92,8 +92,12 @@ class Verdict:
         self.findings = findings or []
         self.excused: list[tuple[Finding, str]] = []
         self.notes: list[str] = []
+        # What policy lets a person do about a block, and whether it lets this actor through anyway.
         self.may_override = True
         self.may_allow = True
+        self.only_warns = False
+        # Set by a hook that lets a person through in spite of a block.
+        self.overridden = False
 
     @property
     def blocking(self) -> list[Finding]:

@@ -1,4 +1,4 @@
-"""Rules from policy. They run on RE2 alone, so a repository's pattern takes linear time and no compile step."""
+"""Rules from policy. They run on RE2 alone, so that any pattern takes linear time."""
 
 from __future__ import annotations
 

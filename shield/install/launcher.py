@@ -10,7 +10,7 @@ from shield import places
 
 
 def command(*args: str) -> list[str]:
-    """The lean entry point's argument list. `-S` saves the time of `site`, so the import path is spelled out."""
+    """The lean entry point's argument list. `-S` skips `site`, so the import path is spelled out."""
     known = {*site.getsitepackages(), site.getusersitepackages(), *map(_home_of, ("hyperscan", "click"))}
     folders = [folder for folder in sys.path if folder in known and os.path.isdir(folder)]
     import_path = os.pathsep.join(dict.fromkeys([*folders, os.path.dirname(places.PACKAGE)]))

@@ -31,6 +31,16 @@ def policy_with(repository_layer: bytes | None, name: str = places.REPOSITORY_PO
     paths = {ORGANISATION: places.organisation_policy_path(), USER: places.user_policy_path()}
     layers = [(layer, path, read_settings_file(path)) for layer, path in paths.items()]
     layers.append((REPOSITORY, name, repository_layer))
+    return _policy_of(layers)
+
+
+def organisation_policy() -> Policy:
+    """The organisation's layer alone, which still holds when a lower one is broken."""
+    path = places.organisation_policy_path()
+    return _policy_of([(ORGANISATION, path, read_settings_file(path))])
+
+
+def _policy_of(layers: list[tuple[str, str, bytes | None]]) -> Policy:
     sources = [(layer, path, data) for layer, path, data in layers if data is not None]
     if not sources:
         return Policy()
@@ -39,6 +49,16 @@ def policy_with(repository_layer: bytes | None, name: str = places.REPOSITORY_PO
         sources
     )
     return Policy(cache.cached(cache.slot("policy", key), key, lambda: _build(sources)))
+
+
+def tighten(policy: Policy, untrusted: Policy) -> Policy:
+    """Add the rules and paths of a repository policy that may not loosen anything."""
+    known = {(rule.id, rule.pattern) for rule in policy.rules}
+    policy.rules += [rule for rule in untrusted.rules if (rule.id, rule.pattern) not in known]
+    for layer, patterns in untrusted.by_layer("scan.sensitive_paths"):
+        if layer == REPOSITORY:
+            policy.sensitive_paths.append((layer, patterns))
+    return policy
 
 
 def read_settings_file(path: str) -> bytes | None:

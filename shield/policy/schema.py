@@ -95,6 +95,8 @@ class Policy(Table):
         self.offers: dict[str, list[tuple[str, Any]]] = values.get("offers", {})
         # The file of each layer that is present.
         self.files: dict[str, str] = values.get("files", {})
+        # Kept apart, so that a lower layer's `!pattern` cannot undo a higher layer's.
+        self.sensitive_paths: list[tuple[str, list[str]]] = self.by_layer("scan.sensitive_paths")
 
     def by_layer(self, key: str) -> list[tuple[str, Any]]:
         """The values that count for a dotted key, each with its layer."""
