@@ -39,7 +39,7 @@ class ConfiguredValues:
         self.longest = max((len(form.text) for form in self._forms), default=0)
 
     def find(self, text: bytes) -> list[Span]:
-        hits = self._engine.hits(text.lower()) if self._engine else self._first_hits(text)
+        hits = self._hits(text)
         if not hits:
             return []
         spans = []
@@ -55,16 +55,17 @@ class ConfiguredValues:
 
     def unfinished(self, text: bytes) -> int:
         """Where the earliest spelling starts that more text could complete; else the text's length."""
-        earliest = len(text)
+        earliest = self._beginnings().earliest(text)
         base = max(len(text) - reach(self.longest), 0)
         tail = text[base:]
-        hits = self._engine.hits(tail.lower()) if self._engine else self._first_hits(tail)
-        for form, position, offset in self._candidates(hits):
-            if len(tail) - position <= reach(len(form.text)):
+        open_forms = set()
+        for form, position, offset in self._candidates(self._hits(tail)):
+            if form not in open_forms and len(tail) - position <= reach(len(form.text)):
                 start, _, unfinished = _match(form, tail, position, offset)
                 if unfinished:
+                    open_forms.add(form)
                     earliest = min(earliest, base + widen(form, tail, start, start)[0])
-        return min(earliest, self._beginnings().earliest(text))
+        return earliest
 
     def _beginnings(self) -> Beginnings:
         from shield.redact.beginnings import Beginnings
@@ -79,8 +80,10 @@ class ConfiguredValues:
             for form, offset in self._anchored[anchor]:
                 yield form, end - len(anchor), offset
 
-    def _first_hits(self, text: bytes) -> list[tuple[int, int]]:
+    def _hits(self, text: bytes) -> list[tuple[int, int]]:
         """Search without Hyperscan until there has been enough text to repay compiling."""
+        if self._engine:
+            return self._engine.hits(text.lower())
         if not self._anchors:
             return []
         self._searched += len(text) + _COST_OF_A_CALL

@@ -123,6 +123,4 @@ def _ends_of(character: bytes, text: bytes, position: int, limit: int) -> list[i
         if text[position + 1 : position + 2].isalnum():
             break
         position += 1
-    if text[position : position + 1] == b"&":
-        return []  # no encoder writes an entity inside an entity
     return [end for meaning, end in readings(text, position, limit) if meaning == character]

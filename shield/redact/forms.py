@@ -124,7 +124,16 @@ def _escape_starts(rest: bytes, known: int) -> list[bytes]:
     if known >= 2 or blanks:
         return [b"\\", b"%", b"&", *blanks]
     # Alone, those three would match all over ordinary text.
-    escaped = [b"%%%02x" % rest[0], b"\\" + first, b"\\%03o" % rest[0], b"\\u", b"\\x", b"\\\\"]
+    escaped = [
+        b"%%%02x" % rest[0],
+        b"\\" + first,
+        b"\\%03o" % rest[0],
+        b"\\u",
+        b"\\x",
+        b"\\\\",
+        b"\\%",
+        b"\\&",
+    ]
     controls = [b"\\a", b"\\b", b"\\e"] if rest[0] < 32 else []
-    named = [b"&" + bytes((letter,)) for letter in b"#abcdefghijklmnopqrstuvwxyz"]
+    named = [b"&" + bytes((letter,)) for letter in b"#%\\abcdefghijklmnopqrstuvwxyz"]
     return [*escaped, *controls, *named, b"%25", b"%5c", b"%26"]

@@ -31,6 +31,7 @@ _COLOUR = re.compile(rb"\x1b\[[0-9;?]{0,32}[A-Za-z]")
 _WORD_BREAKS = re.compile(rb"[\x00-\x20\"'`<>()\[\]{},|\x7f-\xff]")
 _PIECES = re.compile(rb"[0-9A-Za-z]+")
 _ORDINARY = re.compile(rb"(?:[A-Z]?[a-z]{1,15}|[A-Z]{1,8})\d{0,2}|\d{1,12}(?:[A-Za-z]{1,2}|[KMGT]iB)?")
+_LONG_RUN = re.compile(rb"[0-9A-Za-z+/]{32}\Z")
 _ASSIGNMENT = re.compile(
     rb"""(?<![\w.-])(?P<name>[\w.-]{2,64})
     (?P<separator>[\\"'\]]{0,4}\ {0,32}(?:[:=]>?|:=|[(>,])[\ \t]{0,32}|\ )
@@ -88,7 +89,8 @@ def _word_size(line: bytes) -> int:
 def _open_token(line: bytes) -> int:
     start = len(line) - _word_size(line)
     word = line[start:]
-    if not word.endswith(b"..") and not all(_ORDINARY.fullmatch(piece) for piece in _PIECES.findall(word)):
+    ordinary = all(map(_ORDINARY.fullmatch, _PIECES.findall(word))) and not _LONG_RUN.search(word)
+    if not ordinary and not word.endswith(b".."):
         return start
     dashes = line.rfind(b"-----BEGIN")
     if dashes >= 0 and not line[dashes + 5 :].strip(b"ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789 -"):

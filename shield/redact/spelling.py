@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from shield.redact.escapes import INTRODUCERS, MAX_ESCAPE, readings
-from shield.redact.forms import BASE64, DOUBLED, HEX, PLAIN
+from shield.redact.forms import BASE64, DOUBLED, HEX, PLAIN, Form
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
-
-    from shield.redact.forms import Form
 
 BASE64_ALPHABET = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/-_"
 # Encoders wrap lines at 60 columns or more; a line break after a shorter run ends the encoded text.
@@ -19,6 +17,7 @@ _WHITE_SPACE = b" \t\r\n\v\f"
 _URL_SAFE = bytes.maketrans(b"-_", b"+/")
 # The most that may stand between two characters of a value: indentation, quotes, backslashes.
 _MAX_GAP = 256
+_STRIDE = 12
 _ESCAPE_CHARACTERS = BASE64_ALPHABET[:62] + INTRODUCERS + b"#;"
 
 
@@ -30,23 +29,23 @@ def follow(form: Form, text: bytes, position: int, index: int = 0) -> tuple[int,
     wanted, first = form.text, (index, position)
     # States are (characters matched, position, position after the last matched character).
     pending, seen = [(index, position, position)], {first}
-    end, unfinished = -1, False
+    ends, unfinished = [], False
     while pending:
         index, position, matched = pending.pop()
+        while (stride := wanted[index : index + _STRIDE]).isalnum() and text.startswith(stride, position):
+            index, position = index + len(stride), position + len(stride)
+            matched = position
         if index == len(wanted):
-            end = max(end, position) if end < 0 or _ends_in_escape(form) else min(end, position)
+            ends.append(position)
             continue
         unfinished = unfinished or _runs_out(form, index, text, position)
         for step in _steps(form, index, text, position, may_skip=(index, position) != first):
             if step not in seen and step[1] - matched <= _MAX_GAP:
                 seen.add(step)
                 pending.append((*step, step[1] if step[0] > index else matched))
-    return end, unfinished
-
-
-def _ends_in_escape(form: Form) -> bool:
-    """A final `&` may be spelled `&amp;`, and then the whole entity belongs to the secret."""
-    return form.text[-1] in b"%&"
+    # A final `&` may be spelled `&amp;`, and then the whole escape belongs to the secret.
+    escaped = [end for end in ends if wanted[-1] in INTRODUCERS and text[end - 1] != wanted[-1]]
+    return max(escaped) if escaped else min(ends, default=-1), unfinished
 
 
 def _steps(form: Form, index: int, text: bytes, position: int, may_skip: bool) -> Iterator[tuple[int, int]]:
@@ -74,7 +73,7 @@ def _is_filler(form: Form, index: int, byte: bytes, text: bytes, position: int) 
     if following == b" ":  # also the quotes and commas of a list of lines, and a prefix such as `> `
         return byte in _WHITE_SPACE + b"+\\\"',>#|"
     if byte == b"\\":
-        return not following.isalnum() or previous == b"'"
+        return not following.isalnum() or previous in DOUBLED
     if previous == b"'":  # a shell writes '\'' or '"'"'
         return byte in b"'\""
     return byte == previous and byte in DOUBLED
@@ -103,10 +102,10 @@ def trace_back(form: Form, text: bytes, position: int, index: int) -> int:
     if text.endswith(before, 0, position) and form.text[0] not in INTRODUCERS + DOUBLED:
         return _before_escaping(form, text, position - index)
     # The same walk, over the start of the form up to and including the anchor's first character.
-    head = type(form)(form.name, form.kind, form.text[: index + 1], b"")
+    head = Form(form.name, form.kind, form.text[: index + 1], b"")
     base = max(position - reach(index) - WRAP_WIDTH, 0)
     near = text[base : position + 1]
-    for start in _possible_starts(form, near, len(near) - 2 - len(before.replace(b" ", b"")) + 1):
+    for start in _possible_starts(form, near, len(near) - 1 - len(before.replace(b" ", b""))):
         if follow(head, near, start)[0] == len(near):
             return _before_escaping(form, text, base + start)
     return -1

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import binascii
 import functools
+import os
 import re
 
 from shield import cache, places
@@ -18,7 +19,7 @@ _DISTINCTIVE = 4
 
 def token_start(word: bytes) -> int:
     """Where in a word a token may have begun; else the word's length."""
-    if not word.strip(b".:%#=*"):
+    if word.endswith(b"/s"):  # a rate, at the end of a progress line
         return len(word)
     prefixes, beginnings = _prefixes()
     found = [word.find(prefix) for prefix in prefixes if len(prefix) >= _DISTINCTIVE and prefix in word]
@@ -31,8 +32,6 @@ def token_start(word: bytes) -> int:
 
 @functools.cache
 def _prefixes() -> tuple[tuple[bytes, ...], frozenset[bytes]]:
-    import os
-
     folder = places.data_path("rules", "secrets")
     key = cache.stamp(__file__, *(os.path.join(folder, name) for name in sorted(os.listdir(folder))))
     prefixes = tuple(cache.cached("token-starts", key, _read_prefixes))
