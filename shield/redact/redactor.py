@@ -62,10 +62,12 @@ class Redactor:
         env_files: Iterable[str | os.PathLike[str]] = (),
         environ: Mapping[str, str] | None = None,
         detect: bool = True,
+        warnings: bool = False,
     ) -> Redactor:
-        """With a policy's variables, files and rules. It issues no warnings: read `notes`.
+        """With a policy's variables, files and rules. Its `notes` are left to the caller to show.
 
         The policy's files are relative to `root`: by default its repository, else the working folder.
+        With `warnings`, doubtful values that would not block a commit are masked too.
         """
         root = root or os.path.dirname(policy.files.get("repository", ""))
         listed = [os.path.join(root, os.path.expanduser(path)) for path in policy.redact.env_files]
@@ -74,15 +76,16 @@ class Redactor:
             secrets.add_listed_env_file(path)
         secrets.add_all((), [*env, *policy.redact.env], env_files, os.environ if environ is None else environ)
         redactor = cls.__new__(cls)
-        redactor._prepare(secrets, policy, detect)
+        redactor._prepare(secrets, policy, detect, warnings)
         return redactor
 
-    def _prepare(self, secrets: Secrets, policy: Policy | None, detect: bool) -> None:
+    def _prepare(self, secrets: Secrets, policy: Policy | None, detect: bool, warnings: bool = False) -> None:
         from shield.detect.detector import Detector
 
         self.notes = list(dict.fromkeys(secrets.notes))
         self.env_files = secrets.files
         self.detects = detect
+        self._masks_warnings = warnings
         self.configured = ConfiguredValues(secrets.names)
         self._names = set(secrets.names.values())
         self._detector = Detector(policy, self._in_decoded if secrets.names else None)
@@ -146,7 +149,7 @@ class Redactor:
         spans = self.configured.find(text)
         for match in matches:
             configured = match.rule in self._names
-            if match.level == BLOCK and (self.detects or configured):
+            if configured or (self.detects and (match.level == BLOCK or self._masks_warnings)):
                 verbatim = text[match.start : match.end] == match.value
                 spans.append(Span(match.start, match.end, match.rule, configured, verbatim))
         if spans and OPENING in text:
