@@ -26,7 +26,9 @@ _FIELDS = ("name", "source", "revoke", "pattern")
 @click.argument("action", type=click.Choice(["list", "check"]), default="list")
 @click.option("--check", is_flag=True, help="The same as `shield rules check`.")
 @click.option("--id", "ids", multiple=True, metavar="RULE", help="Only this rule, in full. May be repeated.")
-@click.option("--format", "style", type=click.Choice(["text", "json", "jsonl"]), default="text", show_default=True)
+@click.option(
+    "--format", "style", type=click.Choice(["text", "json", "jsonl"]), default="text", show_default=True
+)
 @click.option("--json", "as_json", is_flag=True, help="The same as --format json.")
 def command(action: str, check: bool, ids: tuple[str, ...], style: str, as_json: bool) -> int:
     """List the rules, or check them.
@@ -56,7 +58,9 @@ def command(action: str, check: bool, ids: tuple[str, ...], style: str, as_json:
 
 def _all_rules(policy: Policy) -> list[dict[str, Any]]:
     rules = [{"kind": "content", **rule} for rule in read_rules()]
-    rules += [{"kind": "path", "id": rule.id, "name": rule.name, "level": rule.level} for rule in path_rules()]
+    rules += [
+        {"kind": "path", "id": rule.id, "name": rule.name, "level": rule.level} for rule in path_rules()
+    ]
     for rule in policy.rules:
         fields = {key: getattr(rule, key) for key in ("id", "level", "pattern", "revoke")}
         rules.append({"kind": "policy", "name": rule.name or rule.id, **fields})
@@ -80,13 +84,21 @@ def _chosen(rules: list[dict[str, Any]], ids: tuple[str, ...]) -> list[dict[str,
 def _described(rule: dict[str, Any], policy: Policy) -> dict[str, Any]:
     level = "off" if rule["id"] in policy.scan.disabled_rules else rule.get("level", BLOCK)
     fields = {key: rule.get(key) or None for key in _FIELDS}
-    return {"id": rule["id"], "kind": rule["kind"], "level": level, **fields, "aliases": rule.get("aliases", [])}
+    return {
+        "id": rule["id"],
+        "kind": rule["kind"],
+        "level": level,
+        **fields,
+        "aliases": rule.get("aliases", []),
+    }
 
 
 def _check(rules: list[dict[str, Any]], style: str) -> int:
     """Loading the policy has already compiled its patterns, and listing its plugins has loaded them."""
     detector = Detector()
-    problems = [{"id": rule["id"], "problem": problem} for rule in rules for problem in failures(rule, detector)]
+    problems = [
+        {"id": rule["id"], "problem": problem} for rule in rules for problem in failures(rule, detector)
+    ]
     if style == "text":
         for problem in problems:
             click.echo(f"{problem['id']}: {problem['problem']}")

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from shield.detect import checks_context as context
 from shield.detect import checks_keys as keys
 from shield.detect import checks_tokens as tokens
 from shield.detect.checks_common import Outcome
@@ -14,6 +15,13 @@ from shield.detect.checks_common import Outcome
 CHECKS: dict[str, Callable[[bytes, bytes, int], Outcome]] = {
     check.__name__: check
     for check in (
+        context.long_and_random,
+        context.mixed_case,
+        context.named_secret,
+        context.named_value,
+        context.not_in_name,
+        context.random_body,
+        context.standalone,
         keys.armoured_key,
         keys.der_key,
         keys.json_web_key,
@@ -28,13 +36,6 @@ CHECKS: dict[str, Callable[[bytes, bytes, int], Outcome]] = {
         tokens.google_api_key,
         tokens.grafana_checksum,
         tokens.json_web_token,
-        tokens.long_and_random,
-        tokens.mixed_case,
-        tokens.named_secret,
-        tokens.named_value,
         tokens.nats_checksum,
-        tokens.not_in_name,
-        tokens.random_body,
-        tokens.standalone,
     )
 }

@@ -37,7 +37,13 @@ def crc16(data: bytes) -> bytes:
 
 def bech32(label: bytes, data: bytes) -> bytes:
     """BIP 173, as age uses it. Both arguments are in lower case."""
-    values = [*(byte >> 5 for byte in label), 0, *(byte & 31 for byte in label), *map(BECH32.index, data), *[0] * 6]
+    values = [
+        *(byte >> 5 for byte in label),
+        0,
+        *(byte & 31 for byte in label),
+        *map(BECH32.index, data),
+        *[0] * 6,
+    ]
     state = 1
     for value in values:
         overflow = state >> 25

@@ -106,7 +106,9 @@ def _nats_seed(_: str, rng: Random) -> str:
 def _jwt(claims: str, rng: Random) -> str:
     """`claims` is empty or such as `role=anon,iss=supabase`."""
     payload = dict(claim.split("=") for claim in claims.split(",") if claim) | {"jti": _draw("hex", 16, rng)}
-    parts = (json.dumps(part, separators=(",", ":")).encode() for part in ({"alg": "HS256", "typ": "JWT"}, payload))
+    parts = (
+        json.dumps(part, separators=(",", ":")).encode() for part in ({"alg": "HS256", "typ": "JWT"}, payload)
+    )
     return ".".join(map(_base64url, (*parts, rng.randbytes(32))))
 
 

@@ -71,14 +71,21 @@ def _openssh(rng: Random) -> bytes:
     public = _ssh_strings(b"ssh-ed25519", point)
     private = rng.randbytes(4) * 2 + public + _ssh_strings(rng.randbytes(32) + point, b"")
     private += bytes(range(1, -len(private) % 8 + 1))
-    return b"openssh-key-v1\0" + _ssh_strings(b"none", b"none", b"") + b"\0\0\0\1" + _ssh_strings(public, private)
+    return (
+        b"openssh-key-v1\0"
+        + _ssh_strings(b"none", b"none", b"")
+        + b"\0\0\0\1"
+        + _ssh_strings(public, private)
+    )
 
 
 def _pgp(rng: Random) -> bytes:
     """One unprotected version 4 RSA secret-key packet."""
 
     def numbers(*values: int) -> bytes:
-        return b"".join(n.bit_length().to_bytes(2, "big") + n.to_bytes((n.bit_length() + 7) // 8, "big") for n in values)
+        return b"".join(
+            n.bit_length().to_bytes(2, "big") + n.to_bytes((n.bit_length() + 7) // 8, "big") for n in values
+        )
 
     p, q = _odd(1024, rng), _odd(1024, rng)
     secret = numbers(_odd(2046, rng), p, q, _odd(1022, rng))

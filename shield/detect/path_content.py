@@ -15,13 +15,15 @@ _ENCRYPTED = re.compile(
 _PUBLIC_KEY = re.compile(
     rb"-{4,5} ?BEGIN [A-Z0-9 ]*(?:CERTIFICATE|PUBLIC KEY|CRL|PARAMETERS|PKCS7|CMS|SIGNATURE|OCSP)"
     rb"|(?m:^(?:ssh-(?:rsa|dss|ed25519)|ecdsa-sha2-nistp\d+) AAAA)| IN[ \t]+(?:DNS)?KEY[ \t]"
-    rb"|\A(?:[\x98\x99\xc6]..?[\x04-\x06]|\x30\x82..\x30|\x30\x59\x30\x13|\x30\x2a\x30\x05)",  # binary OpenPGP and DER
+    rb"|\A[\x98\x99\xc6]..?[\x04-\x06]"  # binary OpenPGP
+    rb"|\A\x30(?:\x82..\x30|\x59\x30\x13|\x2a\x30\x05)",  # DER
     re.DOTALL,
 )
 _PRIVATE_KEY = re.compile(rb"PRIVATE KEY|PuTTY-User-Key-File|OpenVPN Static key|AGE-SECRET-KEY-")
 _KUBERNETES_KIND = re.compile(rb"""(?m)^(?:kind:|\s{0,4}"kind":)[ \t]*["']?(\w+)""")
 _SETTING = re.compile(
-    rb"""(?im)(?:_auth|\bauth|token|password|secret|secret_access_key|key-data|ident)["']?[ \t]*[:=][ \t]*["']?([^\s"',]+)"""
+    rb"""(?im)(?:_auth|\bauth|token|password|secret|secret_access_key|key-data|ident)"""
+    rb"""["']?[ \t]*[:=][ \t]*["']?([^\s"',]+)"""
 )
 _REFERENCE = (b"$", b"%", b"<", b"{", b"#", b"env(", b"process.env")
 
@@ -43,7 +45,7 @@ def _is_key(head: bytes) -> bool:
     if _PRIVATE_KEY.search(head):
         return True
     is_keynote = head.startswith(b"PK\3\4")
-    is_text = head.isascii() and len(head.split()) > 2 * len(head.splitlines()) + 1
+    is_text = head.isascii() and len(head.split()) > max(2 * len(head.splitlines()), 50)
     return bool(head.strip()) and not (is_keynote or is_text or _is_public_key(head))
 
 
@@ -61,7 +63,9 @@ def _has_login(head: bytes) -> bool:
     lines = [line for line in head.splitlines() if not line.lstrip().startswith((b"#", b";"))]
     values = _SETTING.findall(b"\n".join(lines))
     return any(
-        not value.startswith(_REFERENCE) and value.lower() not in (b"true", b"false", b"null") and not is_placeholder(value)
+        not value.startswith(_REFERENCE)
+        and value.lower() not in (b"true", b"false", b"null")
+        and not is_placeholder(value)
         for value in values
     )
 

@@ -17,15 +17,16 @@ _SEPARATORS_TO_DOTS = str.maketrans("-_ ", "...")
 
 
 class PathSet:
-    """Paths picked by file name, by how the name starts, by how the path ends, or by a folder above."""
+    """Paths picked by file name, by how the name starts, by how the path ends, or by a part of either."""
 
-    __slots__ = ("endings", "folders", "names", "prefixes", "words")
+    __slots__ = ("endings", "extensions", "folders", "names", "prefixes", "words")
 
     def __init__(self, table: dict[str, Any]) -> None:
         self.names = frozenset(table.get("names", ()))
         self.prefixes = tuple(table.get("prefixes", ()))
         self.endings = tuple(table.get("endings", ()))
         self.folders = frozenset(table.get("folders", ()))
+        self.extensions = frozenset(table.get("extensions", ()))
         self.words = frozenset(table.get("words", ()))
 
     def holds(self, path: str, folders: list[str], name: str) -> bool:
@@ -34,6 +35,7 @@ class PathSet:
             or name.startswith(self.prefixes)
             or path.endswith(self.endings)
             or not self.folders.isdisjoint(folders)
+            or bool(self.extensions and self.extensions.intersection(name.split(".")[1:]))
             or bool(self.words and self.words.intersection(name.translate(_SEPARATORS_TO_DOTS).split(".")))
         )
 
@@ -51,6 +53,7 @@ class PathRule:
 
 
 _rules: list[PathRule] = []
+_suspects: list[PathSet] = []
 
 
 def path_rules() -> list[PathRule]:
@@ -61,17 +64,29 @@ def path_rules() -> list[PathRule]:
     return _rules
 
 
+def _suspect_paths() -> PathSet:
+    """All the rules' paths as one set, which turns an ordinary path away in one test."""
+    if not _suspects:
+        tables = load_data("paths.toml")["rule"]
+        union = {key: [item for table in tables for item in table.get(key, ())] for key in PathSet.__slots__}
+        _suspects.append(PathSet(union))
+    return _suspects[0]
+
+
 def path_rule(path: str, read: Callable[[], bytes] | None = None) -> PathRule | None:
     """The rule that a `/`-separated path falls under.
 
-    `read` gives the start of the file, and is called only if the path fits a rule. Without it, the path decides.
+    `read` gives the file's start, and is called only if the path fits a rule. Without it, the path decides.
     """
     path = "/" + path.lower().replace("!", "/")  # `outer.zip!inner` is a member of an archive
     *folders, name = path.split("/")
+    if not _suspect_paths().holds(path, folders, name):
+        return None
     fitting = [
         rule
         for rule in path_rules()
-        if rule.paths.holds(path, folders, name) and not any(kind.holds(path, folders, name) for kind in rule.exempt)
+        if rule.paths.holds(path, folders, name)
+        and not any(kind.holds(path, folders, name) for kind in rule.exempt)
     ]
     if not fitting:
         return None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re2
 
-from shield.model import BLOCK, Match
+from shield.model import BLOCK, WARN, Match
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,6 +49,8 @@ def trigger_of(rule: dict[str, Any]) -> str:
 
 def rule_matches(rule: dict[str, Any], text: bytes, first_hit: int) -> Iterator[Match]:
     """A built-in rule's matches in the text. Those that pass have the level PASS."""
+    from shield.detect.checks_common import ONLY_WARN, is_mid_random_run
+
     flag, starts_word, body = _split(rule["pattern"])
     regex = compile_regex(f"(?m){flag}{_WORD_START if starts_word else ''}({body})")
     groups = [number for name, number in regex.groupindex.items() if name.startswith(b"secret")]
@@ -58,7 +60,12 @@ def rule_matches(rule: dict[str, Any], text: bytes, first_hit: int) -> Iterator[
         # The separator after one value may be the word start of the next.
         position = max(end, position + 1)
         value = text[start:end]
+        if starts_word and start == found.start(1) and is_mid_random_run(text, start):
+            continue
         level, why = _weigh(rule, value, text, start)
+        if level == ONLY_WARN:
+            yield Match(rule["id"], WARN, start, end, value, why)
+            level = PASS
         yield Match(rule["id"], level or PASS, start, end, value, why)
 
 

@@ -1,6 +1,6 @@
 """Tell a stand-in for a secret from a secret.
 
-Each test is one that a randomly drawn token fails only a few times in a million.
+A real token that passed for one would leak, so each test is one that random characters almost never meet.
 """
 
 from __future__ import annotations
@@ -29,9 +29,13 @@ _MARKER = re.compile(
         rf"|(?:^|[_-])(?:{_spellings(_SHORT_MARKERS)})(?:[_-]|$|(?i:api|key|token|secret))"
     ).encode()
 )
+_SEPARATOR = re.compile(rb"[^A-Za-z0-9]+")
 _WORD = re.compile(rb"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_UNPRONOUNCEABLE = re.compile(rb"(?i)[^aeiouy]{5}|^[^aeiouy]+$|q[^u]|[jqvwxz][^aeiouy]{2}|[^aeiouy][jqxz][^aeiouy]")
-_PREFIX = re.compile(rb"(?:[a-z]{1,12}[0-9]{0,2}[_.-]|[A-Z]{1,12}[_.-])*")
+_UNPRONOUNCEABLE = re.compile(
+    rb"(?i)[^aeiouy]{5}|^[^aeiouy]+$|q[^u]|[jqvwxz][^aeiouy]{2}|[^aeiouy][jqxz][^aeiouy]"
+)
+_DIGITS_IN_WORD = re.compile(rb"[A-Za-z][0-9]+(?=[A-Za-z])")
+_PREFIX = re.compile(rb"(?:https?://[^/]+/(?:[a-z]+/)*)?(?:[a-z]{1,12}[0-9]{0,2}[_.-]|[A-Z]{1,12}[_.-])*")
 
 
 def is_placeholder(value: bytes) -> bool:
@@ -55,7 +59,7 @@ def is_documented_example(value: bytes) -> bool:
 def is_patterned(value: bytes) -> bool:
     """Whether counting and repeating (`0000`, `abcd`, `a1b2c3`, `beefbeef`) make up the value."""
     prefix = _PREFIX.match(value)
-    body = bytes(filter(_is_alphanumeric, value[prefix.end() if prefix else 0 :].lower()))
+    body = _SEPARATOR.sub(b"", value[prefix.end() if prefix else 0 :]).lower()
     predictable = len(_counted(body, stride=1, run=5) | _counted(body, stride=2, run=8) | _repeated(body))
     left = len(body) - predictable
     return predictable > 3 * left or (predictable >= max(left, 8) and left < SECRET_CHARACTERS)
@@ -63,20 +67,26 @@ def is_patterned(value: bytes) -> bool:
 
 def is_wording(value: bytes) -> bool:
     """Whether the value reads as words: `sk-put-the-key-in`, `hf_loadModelFromLocalCache`."""
-    words = _WORD.findall(value)
-    spoken = [word for word in words if 2 <= len(word) <= 14 and not _UNPRONOUNCEABLE.search(word)]
-    letters = sum(map(len, spoken))
-    characters = sum(map(_is_alphanumeric, value))
-    if len(spoken) < 3 or letters < 3.5 * len(spoken):
-        return False
-    if sum(map(value.count, b"_-")) >= 3:
-        return letters >= 0.8 * characters
-    # With nothing but letter case between the words, capitals alone are chance.
-    return sum(len(word) for word in spoken if not word.isupper()) >= max(0.9 * characters, 16)
+    characters = len(_SEPARATOR.sub(b"", value))
+    separated = [part for part in _SEPARATOR.split(value) if _WORD.fullmatch(part)]
+    if _spoken_letters(separated) >= 0.6 * characters:
+        return True
+    # With only letter case between the words, chance forms some too: ask for more of them.
+    joined = _WORD.findall(value)
+    is_unbroken = len(_DIGITS_IN_WORD.findall(value)) <= 1
+    return is_unbroken and _spoken_letters(joined, capitals=False) >= max(0.9 * characters, 20)
 
 
-def _is_alphanumeric(byte: int) -> bool:
-    return chr(byte).isalnum()
+def _spoken_letters(words: list[bytes], capitals: bool = True) -> int:
+    """The length of the pronounceable words, if they are several, not tiny, and a quarter vowels."""
+    spoken = [
+        word
+        for word in words
+        if 2 <= len(word) <= 14 and (capitals or not word.isupper()) and not _UNPRONOUNCEABLE.search(word)
+    ]
+    letters = b"".join(spoken).lower()
+    vowels = sum(map(letters.count, b"aeiou"))
+    return len(letters) if len(spoken) >= 3 and 3.5 * len(spoken) <= len(letters) <= 4 * vowels else 0
 
 
 def _counted(body: bytes, stride: int, run: int) -> set[int]:

@@ -17,13 +17,15 @@ from shield.model import BLOCK, Match
 
 def plugin_matches(files: list[str], text: bytes, path: str) -> list[Match]:
     """What the plugins in those files find, a line at a time, as detect-secrets gives text to them."""
-    matches = []
+    matches: list[Match] = []
     for file in files:
         for plugin in load_plugins(file):
             try:
                 matches += _matches(plugin, text, path)
             except (Exception, SystemExit) as error:  # its message may quote the line
-                raise PolicyError(f"{file}: the plugin {type(plugin).__name__} failed: {explain(error)}") from None
+                raise PolicyError(
+                    f"{file}: the plugin {type(plugin).__name__} failed: {explain(error)}"
+                ) from None
     return matches
 
 
@@ -32,22 +34,28 @@ def load_plugins(file: str) -> list[Any]:
     """An instance of each plugin class that the file defines."""
     try:
         module = import_file_as_module(file)
-        plugins = [
-            member()
+        plugins: list[Any] = [
+            _offline(member)()
             for _, member in inspect.getmembers(module, inspect.isclass)
-            if issubclass(member, BasePlugin) and member.__module__ == module.__name__ and not inspect.isabstract(member)
+            if issubclass(member, BasePlugin)
+            and member.__module__ == module.__name__
+            and not inspect.isabstract(member)
         ]
     except SyntaxError as error:
         raise PolicyError(f"{file}:{error.lineno}: cannot load the plugin: {error.msg}") from None
     except (Exception, SystemExit) as error:
-        cause = f"it imports {error.name}, which is missing" if isinstance(error, ImportError) else explain(error)
+        cause = (
+            f"it imports {error.name}, which is missing" if isinstance(error, ImportError) else explain(error)
+        )
         raise PolicyError(f"{file}: cannot load the plugin: {cause}") from None
     if not plugins:
         raise PolicyError(f"{file} defines no detect-secrets plugin")
-    for plugin in plugins:
-        # detect-secrets calls this whenever its process-wide settings, which a host program may share, say so.
-        plugin.verify = functools.partial(BasePlugin.verify, plugin)
     return plugins
+
+
+def _offline(plugin: type) -> type:
+    """detect-secrets calls `verify` if its process-wide settings, which a host program may share, say so."""
+    return type(plugin.__name__, (plugin,), {"verify": BasePlugin.verify})
 
 
 def rule_id(plugin: Any) -> str:
