@@ -60,7 +60,7 @@ def read_rules() -> list[dict[str, Any]]:
 
 
 def _rule_files() -> list[str]:
-    folder = places.data_path("rules", "secrets")
+    folder = places.data_path("rules", "formats")
     names = sorted(name for name in os.listdir(folder) if name.endswith(".toml"))
     return [*(os.path.join(folder, name) for name in names), places.data_path("rules", "judge.toml")]
 
