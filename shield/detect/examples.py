@@ -55,8 +55,8 @@ def sample(rule_id: str, rng: Random | None = None) -> str:
 
 @functools.cache
 def _first_examples() -> dict[str, str]:
-    names = sorted(name for name in os.listdir(data_path("rules", "secrets")) if name.endswith(".toml"))
-    rules = (rule for name in names for rule in load_data(f"secrets/{name}")["rule"])
+    names = sorted(name for name in os.listdir(data_path("rules", "formats")) if name.endswith(".toml"))
+    rules = (rule for name in names for rule in load_data(f"formats/{name}")["rule"])
     return {rule["id"]: (rule.get("matches") or rule["passes"])[0] for rule in rules}
 
 

@@ -13,6 +13,7 @@ from shield.git.changes import with_contents
 from shield.git.objects import chunks_of
 from shield.guard.lines import line_hashes
 from shield.guard.sighting import NEW_PRAGMA, OLD_PRAGMA
+from shield.model import WARN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,6 +28,9 @@ if TYPE_CHECKING:
     Identity = tuple[int, ...]
     # The sightings on each copy of the same line or lines.
     Copies = dict[Identity, dict[tuple[str, int | None], list[Sighting]]]
+
+# Each costs a search of the old file.
+_MOST_RECALLED = 200
 
 
 def added_in_file(
@@ -47,6 +51,10 @@ def added_in_file(
         likeliest_last = sorted(places, key=lambda place: place[1] in (added_lines or ()))
         old.update(id(s) for place in likeliest_last[: len(places) - unexplained] for s in places[place])
     kept = [sighting for sighting in found if id(sighting) not in old]
+    # A doubtful value that the file already held is no news on another line.
+    if doubtful := [s.value for s in kept if s.level == WARN and s.value][:_MOST_RECALLED]:
+        familiar = {value for value in doubtful for held in olds if isinstance(held, bytes) and value in held}
+        kept = [s for s in kept if s.level != WARN or s.pragma or s.value not in familiar]
     # Inside an archive, a member's path or a part that cannot be read is not news if it was so before.
     if any(s.pragma or not s.identity for s in kept):
         before = [sighting for content in olds for sighting in scanner.content(path, content)]

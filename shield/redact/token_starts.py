@@ -32,7 +32,7 @@ def token_start(word: bytes) -> int:
 
 @functools.cache
 def _prefixes() -> tuple[tuple[bytes, ...], frozenset[bytes]]:
-    folder = places.data_path("rules", "secrets")
+    folder = places.data_path("rules", "formats")
     key = cache.stamp(__file__, *(os.path.join(folder, name) for name in sorted(os.listdir(folder))))
     prefixes = tuple(cache.cached("token-starts", key, _read_prefixes))
     return prefixes, frozenset(prefix[:size] for prefix in prefixes for size in range(1, len(prefix) + 1))
