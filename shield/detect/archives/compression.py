@@ -5,7 +5,7 @@ from __future__ import annotations
 import bz2
 import lzma
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
 from typing import Protocol
 
@@ -70,28 +70,33 @@ DECOMPRESSORS: dict[str, Callable[[], Decompressor]] = {
 def expand_file(path: str, kind: str, reader: Reader, ledger: Ledger) -> Iterator[bytes]:
     """Expand streams of one kind for as long as they follow each other, as `zcat` does."""
     while archive_format(reader.peek(_SIGNATURE_SIZE)) == kind:
-        yield from expand(path, DECOMPRESSORS[kind](), reader, ledger)
+        if not (yield from expand(path, DECOMPRESSORS[kind](), reader, ledger)):
+            return
         while reader.peek(1) == b"\0":
             reader.unread(reader.read().lstrip(b"\0"))
 
 
-def expand(path: str, codec: Decompressor, reader: Reader, ledger: Ledger) -> Iterator[bytes]:
-    """Expand one stream, and leave the reader just after it. Damage ends it with a report."""
+def expand(path: str, codec: Decompressor, reader: Reader, ledger: Ledger) -> Generator[bytes, None, bool]:
+    """Expand one stream, leave the reader just after it, and return whether it was whole."""
+    last_input = b""
     while not codec.eof:
         data = b""
-        if codec.needs_input and not (data := reader.read(_INPUT_SIZE)):
-            ledger.report_damage(path)
-            return
+        if codec.needs_input:
+            if not (data := reader.read(_INPUT_SIZE)):
+                break
+            last_input = data
         try:
             output = codec.decompress(data, _OUTPUT_SIZE)
         except (zlib.error, lzma.LZMAError, OSError) as error:
             if "limit" in str(error):  # lzma has one exception type for every failure
-                raise LimitError(
-                    f"archive needs more than the limit of {MAX_DICTIONARY_MB} MB to expand"
-                ) from None
-            ledger.report_damage(path)
-            return
+                problem = f"archive needs more than the limit of {MAX_DICTIONARY_MB} MB to expand"
+                raise LimitError(problem) from None
+            break
         ledger.count_expanded(len(output))
         if output:
             yield output
-    reader.unread(codec.unused_data)
+    if not codec.eof:
+        ledger.report_damage(path)
+    # Input that holds damage goes back, to be read as it is: the next member may start in it.
+    reader.unread(codec.unused_data if codec.eof else last_input)
+    return codec.eof

@@ -50,16 +50,16 @@ def _files(
             yield path, as_text(head, chunks)
     elif depth >= MAX_DEPTH:
         ledger.report(path, f"archives are nested past the limit of {MAX_DEPTH} levels", BLOCK)
-        yield path, chunks
+        yield path, as_text(head, chunks)
     elif kind in ("zip", "tar", *DECOMPRESSORS):
         for name, content in _members(path, kind, Reader(chunks), ledger):
             if name is None:
-                yield path, content
+                yield path, as_text(b"", iter(content))
             else:
                 yield from _files(name, content, ledger, depth + 1)
     else:
         ledger.report(path, f"{kind} archives are not supported")
-        yield path, chunks
+        yield path, as_text(head, chunks)
 
 
 def _members(path: str, kind: str, reader: Reader, ledger: Ledger) -> Iterator[Member]:
@@ -75,7 +75,7 @@ def _members(path: str, kind: str, reader: Reader, ledger: Ledger) -> Iterator[M
         head, content = peek(expand_file(path, kind, reader, ledger))
         yield (path if archive_format(head) == "tar" else _expanded_path(path)), content
         if reader.peek(1):
-            yield path, reader.rest()
+            yield None, reader.rest()
 
 
 def _expanded_path(path: str) -> str:
