@@ -3,8 +3,14 @@
 from __future__ import annotations
 
 from shield.detect.judge import spans
-from shield.detect.judge.harmless import is_expression, is_harmless, is_plain_words, may_be_passphrase
-from shield.detect.judge.names import CONFIRMED, name_before, parse_name
+from shield.detect.judge.harmless import (
+    is_expression,
+    is_harmless,
+    is_plain_words,
+    may_be_passphrase,
+    words_may_be_secret,
+)
+from shield.detect.judge.names import name_before, parse_name
 from shield.detect.judge.words import DIGITS, IDENTIFIER, LETTERS
 
 TYPE_CHECKING = False
@@ -13,10 +19,11 @@ if TYPE_CHECKING:
 
     from shield.detect.judge.names import Name
 
-FORMS = QUOTED, BARE, APART, HEADER, URL, COMMAND, SQL, LOGIN, BYTES = range(9)
+FORMS = ("quoted", "bare", "apart", "header", "url", "command", "sql", "login", "bytes")
+QUOTED, BARE, APART, HEADER, URL, COMMAND, SQL, LOGIN, BYTES = FORMS
 _RULES = {HEADER: "auth-header", URL: "url-password", COMMAND: "command-secret", SQL: "sql-password"}
-_VAGUE_KINDS = ("key", "auth", "session")
-_LONGEST_URL = 1024
+_COOKIE_REACH = 400
+_LONGEST_URL = _LONGEST_ELEMENT = 1024
 
 
 class Candidate:
@@ -24,7 +31,7 @@ class Candidate:
 
     __slots__ = ("form", "name", "between", "start", "end", "value")
 
-    def __init__(self, form: int, name: Name, between: bytes, start: int, value: bytes) -> None:
+    def __init__(self, form: str, name: Name, between: bytes, start: int, value: bytes) -> None:
         self.form = form
         self.name = name
         self.between = between
@@ -55,38 +62,37 @@ def _is_code(text: bytes, candidate: Candidate) -> bool:
     if candidate.form not in (BARE, APART) or spans.closing_quote(text, candidate.start):
         return False
     value = candidate.value
-    if (
-        candidate.between.endswith(b"=")
-        and b" " not in candidate.between
-        and spans.in_string(text, candidate.start)
-    ):
+    is_word = len(value) >= 16 and value.isalnum()
+    if (candidate.between == b"=" or is_word) and spans.in_string_or_comment(text, candidate.start):
         return value.startswith(b"!")
     if value.translate(None, IDENTIFIER + b"+/=.%-"):
         return True
     digits = len(value) - len(value.translate(None, DIGITS))
-    return len(value) < 10 or digits < (1 if value.isalnum() and len(value) >= 20 else 4)
+    return len(value) < 10 or digits < (
+        1 if len(value) >= 20 and b"_" not in value and b"." not in value else 4
+    )
 
 
-def _named(form: int, text: bytes, start: int, end: int) -> Candidate | None:
+def _named(form: str, text: bytes, start: int, end: int) -> Candidate | None:
     """A value that is a candidate only under a credential's name."""
     named = name_before(text, start)
     if not named:
         return None
     name, between = named
     value = text[start:end]
-    if (
-        name.kind in _VAGUE_KINDS
-        and name.qualifier != CONFIRMED
-        and (len(value) < 8 or is_plain_words(value))
+    if is_plain_words(value) and not words_may_be_secret(
+        value, name, is_bare=form == BARE, is_listed=b"," in between
     ):
         return None
+    if name.kind == "session" and b"cookie" not in text[max(start - _COOKIE_REACH, 0) : start].lower():
+        return None  # elsewhere, a session's id is only its name
     if is_harmless(value) or (b" " in value and form != BYTES and not may_be_passphrase(value, name)):
         return None
     return Candidate(form, name, between, start, value)
 
 
 def _implied(
-    form: int, word: bytes, text: bytes, start: int, end: int, between: bytes = b""
+    form: str, word: bytes, text: bytes, start: int, end: int, between: bytes = b""
 ) -> Candidate | None:
     """A value that its place in the syntax makes a `word`."""
     name, value = parse_name(word), text[start:end]
@@ -101,13 +107,20 @@ def _end(text: bytes, start: int, endings: bytes) -> int:
 def _quoted(text: bytes, start: int) -> Candidate | None:
     if text[start : start + 7].lower().startswith((b"bearer ", b"basic ")):
         return None  # read as a header
+    if text.startswith(b"=`", start - 2) and not text.startswith(b" ", start - 3):
+        return None  # a shell's command substitution
     return _named(QUOTED, text, start, _end(text, start, spans.ENDS_WORD))
 
 
 def _bare(text: bytes, start: int) -> Candidate | None:
+    if text.startswith(b":-", start - 1):
+        return None  # the default in `${NAME:-value}` starts after the hyphen, and has its own hit
     if is_expression(text[start : spans.run_end(text, start, spans.ENDS_LINE_VALUE)]):
         return None
-    return _named(BARE, text, start, spans.bare_end(text, start))
+    end = spans.bare_end(text, start)
+    if text.endswith(b":", start, end):
+        return None  # the next key of a mapping
+    return _named(BARE, text, start, end)
 
 
 def _bare_token(text: bytes, end: int) -> Candidate | None:
@@ -121,19 +134,26 @@ def _bare_token(text: bytes, end: int) -> Candidate | None:
 def _element(text: bytes, end: int) -> Candidate | None:
     start = end - 4
     closing = b"]]>" if text.endswith(b"CDATA[", 0, start) else b"</"
-    value = text[start : spans.quoted_end(text, start, closing)].rstrip()
-    return None if b"<" in value else _named(APART, text, start, start + len(value))
+    value, closed, _ = text[start : start + _LONGEST_ELEMENT].partition(closing)
+    value = value.rstrip()
+    return (
+        None
+        if not closed or b"<" in value or b"\n" in value
+        else _named(APART, text, start, start + len(value))
+    )
 
 
 def _entry(text: bytes, end: int) -> Candidate | None:
-    return _named(APART, text, end - 4, _end(text, end - 4, spans.ENDS_LINE_VALUE))
+    start, end = end - 4, _end(text, end - 4, spans.ENDS_LINE_VALUE)
+    is_code = not spans.closing_quote(text, start) and is_expression(text[start:end])
+    return None if is_code else _named(APART, text, start, end)
 
 
 def _header(text: bytes, end: int) -> Candidate | None:
     start = end - 8
     end = spans.run_end(text, start, spans.ENDS_TOKEN)
-    value = text[start:end].rstrip(b".")
-    if value.rstrip(b"=").count(b"=") or text.startswith(b'="', end - 1) and value[:-1].islower():
+    value = text[start:end].rstrip(b".:|")
+    if value.rstrip(b"=").count(b"=") or (text.startswith(b'="', end - 1) and value[:-1].islower()):
         return None  # a parameter, as in `Bearer realm="api"`
     if len(value) < 16 and not value[1:].translate(None, LETTERS[:26] + b"-"):
         return None  # prose
@@ -173,7 +193,7 @@ def _argument(text: bytes, end: int) -> Candidate | None:
     return _implied(COMMAND, b"password", text, start, end, option)
 
 
-def _password(form: int, text: bytes, end: int) -> Candidate | None:
+def _password(form: str, text: bytes, end: int) -> Candidate | None:
     return _implied(form, b"password", text, end - 4, _end(text, end - 4, spans.ENDS_WORD))
 
 
@@ -200,5 +220,6 @@ READERS: tuple[Callable[[bytes, int], Candidate | None], ...] = (
     _argument,
     lambda text, end: _password(SQL, text, end),
     lambda text, end: _password(LOGIN, text, end),
+    lambda text, end: _implied(QUOTED, b"secret", text, end - 8, _end(text, end - 8, spans.ENDS_WORD), b"("),
     _byte_list,
 )

@@ -6,36 +6,48 @@ import binascii
 
 from shield.detect.judge import surprise
 from shield.detect.judge.candidates import BYTES, FORMS, HEADER, URL
-from shield.detect.judge.location import ROLES, SYNTAXES
+from shield.detect.judge.memo import memoised
 from shield.detect.judge.names import KINDS
-from shield.detect.judge.words import DIGITS, HEX, IDENTIFIER, LETTERS, SHAPES, UPPER, vocabulary
+from shield.detect.judge.words import DIGITS, HEX, LETTERS, SHAPES, UPPER, translation, vocabulary
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from shield.detect.judge.candidates import Candidate
+    from shield.detect.judge.names import Name
+
+Features = dict[str, float]
 
 _VALUE_WORDS = {
     group: vocabulary("values")[group] for group in ("instructing", "casual", "common", "credential")
 }
 _CONTEXT_WORDS = vocabulary("context")
-_FORM_FEATURES = [f"form_{form}" for form in FORMS]
-_NAME_FEATURES = {f"name_{kind}": kind for kind in KINDS}
-_PATH_FEATURES = {f"path_{trait}": trait for trait in (*ROLES, *SYNTAXES)}
+_NEARBY = {f"{group}_near": words for group, words in _CONTEXT_WORDS.items()}
+# Whether a file is a test decides the level, not the score: real secrets turn up in tests as well.
+_SCORED_TRAITS = ("code", "config", "translation", "vendored")
 
 # Only so much of a value is measured, and only so much text around it is read. None is read past the
 # value's own line, so that a stream gets the verdict that a file does.
 SAMPLE = 64
 _BEFORE, _AFTER = 200, 60
 _PRINTABLE = bytes(range(32, 127)) + b"\n"
+_ONLY_LOWER = bytes.maketrans(b"A0.", b"   ")
+_ONLY_HEX = translation(b" ", (LETTERS, b"x"), (HEX, b"0"))
 _COMMENTS = (b"#", b"//", b"*", b"/*", b"--", b";", b"<!--")
 
 
-def describe(candidate: Candidate, text: bytes, traits: frozenset[str], spelling: bytes) -> dict[str, float]:
+def describe(candidate: Candidate, text: bytes, traits: frozenset[str], spelling: bytes) -> Features:
     """Every feature by name, always in the same order."""
-    value = _essence(candidate)
-    features = _shape(value) | _wording(value, spelling) | _naming(candidate) | _surroundings(candidate, text)
-    features.update({feature: trait in traits for feature, trait in _PATH_FEATURES.items()})
-    return features
+    return {
+        **_of_value((_essence(candidate), spelling)),
+        **_of_syntax((candidate.form, candidate.name, candidate.between, traits)),
+        **_of_surroundings(candidate, text),
+    }
+
+
+@memoised
+def _of_value(subject: tuple[bytes, bytes]) -> Features:
+    value, spelling = subject
+    return _shape(value) | _wording(value, spelling)
 
 
 def _essence(candidate: Candidate) -> bytes:
@@ -43,9 +55,22 @@ def _essence(candidate: Candidate) -> bytes:
     value = candidate.value
     if candidate.form == BYTES:
         return b"".join([item[:2] for item in value.split(b"0x")])
+    if value.startswith(b"\\x") and value.count(b"\\x") * 4 == len(value):
+        return value.replace(b"\\x", b"")
+    if candidate.form == URL and b"%" in value:
+        first, *escaped = value.split(b"%")
+        return b"".join([first, *[_unescaped(part) for part in escaped]])
     if candidate.form == HEADER and b"basic" in candidate.between:
-        return _decoded(value).partition(b":")[2].strip() or value
+        user, _, password = _decoded(value).strip().partition(b":")
+        is_filler = len(password) <= 1 or password in (b"api_token", b"x-oauth-basic")  # the user is a key
+        return (user if is_filler else password) or value
     return value
+
+
+def _unescaped(part: bytes) -> bytes:
+    """What follows a percent sign, with its first two characters read as a byte."""
+    is_escape = len(part) >= 2 and not part[:2].translate(None, HEX)
+    return binascii.a2b_hex(part[:2]) + part[2:] if is_escape else b"%" + part
 
 
 def _decoded(value: bytes) -> bytes:
@@ -57,7 +82,7 @@ def _decoded(value: bytes) -> bytes:
     return b"" if decoded.translate(None, _PRINTABLE) else decoded
 
 
-def _shape(value: bytes) -> dict[str, float]:
+def _shape(value: bytes) -> Features:
     sample = value[:SAMPLE]
     size = len(sample)
     shape = sample.translate(SHAPES)
@@ -73,6 +98,8 @@ def _shape(value: bytes) -> dict[str, float]:
         "distinct": len(set(sample)) / min(size, 16 if not sample.translate(None, HEX) else 40),
         "switches": (shape.count(b"a0") + shape.count(b"A0") + shape.count(b"0a") + shape.count(b"aA"))
         / size,
+        "longest_part": max(map(len, shape.split(b"."))),
+        "longest_word": max(map(len, shape.translate(_ONLY_LOWER).split()), default=0),
         "spaces": symbols.count(b" "),
         "underscores": symbols.count(b"_"),
         "hyphens": symbols.count(b"-"),
@@ -95,60 +122,76 @@ def _shape(value: bytes) -> dict[str, float]:
     }
 
 
-def _wording(value: bytes, spelling: bytes) -> dict[str, float]:
+def _wording(value: bytes, spelling: bytes) -> Features:
     decoded = _decoded(value) if len(value) >= 8 else b""
     sample = (decoded.strip() or value)[:SAMPLE]
     guess = surprise.measure(sample, spelling)
     lowered = sample.lower()
-    features: dict[str, float] = {
+    readings = lowered + b" " + lowered.translate(surprise.UNLEET)
+    features: Features = {
         "bits": guess.bits,
         "bits_per_character": guess.bits / len(sample),
         "bits_per_letter": guess.letter_bits,
         "patterned": guess.patterned,
     }
     for group, words in _VALUE_WORDS.items():
-        features[group] = sum([len(word) for word in words if word in lowered]) / len(sample)
+        features[group] = sum([len(word) for word in words if readings.find(word) >= 0]) / len(sample)
     return features
 
 
-def _naming(candidate: Candidate) -> dict[str, float]:
-    name, between, lowered = candidate.name, candidate.between, candidate.value[:SAMPLE].lower()
+@memoised
+def _of_syntax(subject: tuple[str, Name, bytes, frozenset[str]]) -> Features:
+    form, name, between, traits = subject
     operator = between.translate(None, b" \t\r\n\"'`\\")
-    features: dict[str, float] = {
+    return {
         "qualifier": name.qualifier,
         "suffix": name.suffix,
         "name_words": len(name.words),
         "name_abbreviated": name.word in (b"pass", b"pw", b"pwd", b"cred", b"sig", b"sid"),
-        "name_in_value": sum([len(word) for word in name.words if len(word) > 2 and word in lowered])
-        / len(lowered),
         "compared": b"==" in operator or b"!=" in operator,
+        "mapped": operator in (b":", b"=>"),
         "listed": operator.startswith(b","),
         "called": operator.startswith(b"("),
-        "juxtaposed": not operator.strip(b")") and candidate.form != URL,
+        "juxtaposed": not operator.strip(b")") and form != URL,
         "next_line": b"\n" in between,
-        "basic": candidate.form == HEADER and b"basic" in between,
+        "basic": form == HEADER and b"basic" in between,
+        **{f"form_{each}": each == form for each in FORMS},
+        **{f"name_{kind}": kind == name.kind for kind in KINDS},
+        **{f"path_{trait}": trait in traits for trait in _SCORED_TRAITS},
     }
-    features.update({feature: form == candidate.form for form, feature in enumerate(_FORM_FEATURES)})
-    features.update({feature: kind == name.kind for feature, kind in _NAME_FEATURES.items()})
-    return features
 
 
-def _surroundings(candidate: Candidate, text: bytes) -> dict[str, float]:
+def _of_surroundings(candidate: Candidate, text: bytes) -> Features:
+    lowered = candidate.value[:SAMPLE].lower()
     before = text[max(candidate.start - _BEFORE, 0) : candidate.start].lower()
     after = text[candidate.end : candidate.end + _AFTER].partition(b"\n")[0].lower()
-    line_before = before.rpartition(b"\n")[2].lstrip()
-    line = line_before + b" " + after
+    earlier, _, line_before = before.rpartition(b"\n")
     around = before + b" " + after
+    line = around[len(earlier) :]
     following = after.lstrip(b"\"'`\\").strip()
-    features: dict[str, float] = {
-        "commented": line_before.startswith(_COMMENTS),
+    shared = [word for word in candidate.name.words if len(word) > 2 and word in lowered]
+    return {
+        "name_in_value": sum(map(len, shared)) / len(lowered),
+        "commented": line_before.lstrip().startswith(_COMMENTS),
         "continued": following.startswith((b"+", b".", b"%")),
-        "followed_by_word": bool(following[:1]) and following[0] in IDENTIFIER,
+        "followed_by_word": following[:1].isalnum(),
         "followed_by_colon": following.startswith((b":", b"=")),
-        "echoed": candidate.value.lower() in around,
-        "local_line": any(word in line for word in _CONTEXT_WORDS["local"]),
-        "example_line": any(word in line for word in _CONTEXT_WORDS["example"]),
+        "echoed": lowered in around,
+        "digests_above": _digests_above(earlier, len(candidate.value)),
+        "local_line": _mentions(line, _CONTEXT_WORDS["local"]),
+        "example_line": _mentions(line, _CONTEXT_WORDS["example"]),
+        **{feature: _mentions(around, words) for feature, words in _NEARBY.items()},
     }
-    for group, words in _CONTEXT_WORDS.items():
-        features[group + "_near"] = any(map(around.__contains__, words))
-    return features
+
+
+def _mentions(text: bytes, words: tuple[bytes, ...]) -> bool:
+    return max(map(text.find, words)) >= 0
+
+
+def _digests_above(earlier: bytes, length: int) -> int:
+    """In a table of hashes, the lines above hold hexadecimal of the same length under ordinary names."""
+    run = b" " + b"0" * length + b" "
+    if length < 8 or run not in (earlier + b" ").translate(_ONLY_HEX):
+        return 0
+    lines = [line for line in earlier.split(b"\n") if run in (line + b" ").translate(_ONLY_HEX)]
+    return sum(not _mentions(line, _VALUE_WORDS["credential"] + _CONTEXT_WORDS["account"]) for line in lines)

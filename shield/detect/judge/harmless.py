@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from shield.detect.judge.words import DIGITS, IDENTIFIER, LETTERS, vocabulary
+from shield.detect.judge.names import CONFIRMED
+from shield.detect.judge.words import DIGITS, HEX, IDENTIFIER, LETTERS, LOWER, SHAPES, vocabulary
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,10 +14,12 @@ _HARMLESS_STARTS = _VALUES["harmless_starts"]
 _EMPTY = frozenset(_VALUES["empty"])
 
 SHORTEST_VALUE = 4
+_SHORTEST_SEALED = 340  # a Kubernetes sealed secret starts with the length of a whole RSA block
 _MOST_SPACES = 23  # the longest wallet recovery phrase has 24 words
 
 _BRACKETS = {b"{": b"}", b"<": b">", b"[": b"]", b"%": b"%", b"@": b"@", b"(": b")"}
 _INTERPOLATIONS = ((b"{", b"}"), (b"$(", b")"), (b"%(", b")"), (b"\\(", b")"), (b"<", b">"))
+_CHOSEN_KINDS = ("password", "secret")
 _WORDING = LETTERS + b"_-. "
 
 
@@ -25,12 +28,22 @@ def is_harmless(value: bytes) -> bool:
     return (
         len(value) < SHORTEST_VALUE
         or value.startswith(_HARMLESS_STARTS)
+        or _is_number_or_address(value)
+        or (len(value) > _SHORTEST_SEALED and value.startswith((b"AgA", b"AgB", b"AgC", b"AgD")))
         or b"://" in value
         or b"[REDACTED" in value
         or _is_translation(value)
         or value.lower() in _EMPTY
         or (not value.isalnum() and (_is_reference(value) or _is_between_strings(value)))
     )
+
+
+def _is_number_or_address(value: bytes) -> bool:
+    """A machine word in hexadecimal, or the 20 bytes of an Ethereum address."""
+    if not value.startswith(b"0x"):
+        return False
+    digits = len(value) - 2 - len(value[2:].lstrip(HEX))
+    return b"," not in value and (digits <= 16 or digits == 40) and len(value) - digits <= len(b"0xULL")
 
 
 def _is_translation(value: bytes) -> bool:
@@ -59,7 +72,7 @@ def _is_name(text: bytes) -> bool:
         return False
     if text.isupper() or text.islower():
         return len(text) - len(text.translate(None, DIGITS)) <= 2
-    return b" " in text or b"_" in text or (text.isalpha() and len(text.translate(None, LETTERS[:26])) <= 3)
+    return b" " in text or len(text.translate(None, LOWER + b"_.-")) <= min(3, len(text) // 3)
 
 
 def _is_between_strings(value: bytes) -> bool:
@@ -69,9 +82,11 @@ def _is_between_strings(value: bytes) -> bool:
 
 def may_be_passphrase(value: bytes, name: Name) -> bool:
     """Whether words with spaces between could be a secret, rather than a label or a message about one."""
+    if value.count(b" ") * 16 < len(value):
+        return True  # random characters, a space among them
     lowered = value.lower()
     return (
-        name.kind in ("password", "secret")
+        name.kind in _CHOSEN_KINDS
         and value.count(b" ") <= _MOST_SPACES
         and not any(word in lowered for word in _VALUES["credential"])
     )
@@ -82,6 +97,8 @@ def is_expression(value: bytes) -> bool:
     rest = value.lstrip(b"&*!@").lstrip(IDENTIFIER + b".")
     if not rest.startswith((b"(", b"[", b"->", b"::", b"?.", b"<", b"{", b"!(")):
         return False
+    if rest.startswith((b'("', b"('")):
+        return True
     head = value[: len(value) - len(rest)]
     return (
         len(head) > 2
@@ -91,9 +108,23 @@ def is_expression(value: bytes) -> bool:
 
 
 def is_plain_words(value: bytes) -> bool:
-    """Whether the value is a few words or a number, which under a name as vague as `key` is an identifier."""
+    """Whether the value is a short number, or letters in the case and at the length of words."""
     if value.isdigit():
         return len(value) < 16
     if value.translate(None, _WORDING + b":/"):
         return False
-    return not value.isalpha() or len(value) < 16
+    shape = value.translate(SHAPES)
+    if len(value) >= 12 and len(value.translate(None, b"aeiouAEIOU_-. :/")) > 0.72 * len(value):
+        return False  # too few vowels
+    if b"." not in shape and b"Aaa" not in shape:
+        return len(value) < 16 and b"aA" not in shape
+    return 5 * shape.count(b"aA") < len(value) and shape.count(b"AAa") < 2 and b"aAaA" not in shape
+
+
+def words_may_be_secret(value: bytes, name: Name, is_bare: bool, is_listed: bool) -> bool:
+    """People choose words as passwords. Anywhere else, words are the name of something."""
+    names_credential = max(map(value.lower().find, _VALUES["credential"])) >= 0
+    is_variable = is_bare and (b"." in value or (names_credential and b"_" in value))
+    if is_variable or is_listed:
+        return False
+    return name.kind in _CHOSEN_KINDS or (name.qualifier == CONFIRMED and not names_credential)

@@ -6,57 +6,93 @@ mind losing, in a place where dummies are not the rule.
 
 from __future__ import annotations
 
-from shield.detect.judge.candidates import HEADER
+from shield.detect.judge.candidates import HEADER, LOGIN, URL
+from shield.detect.judge.features import SAMPLE
 from shield.model import BLOCK, WARN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
-
     from shield.detect.judge.candidates import Candidate
+    from shield.detect.judge.features import Features
+    from shield.detect.judge.model import Model
 
-_RANDOM_BITS = 48
+# English and identifiers cost about 3.5 bits a character to guess, random characters 5 to 7.
 _RANDOM_BITS_PER_CHARACTER = 4.6
-_LONG_RANDOM_BITS = 88
+_RANDOM_BITS_PER_LETTER = 5
+_STRONG_BITS, _LONG_BITS = 48, 60
+# Random characters now and then spell "fake" or "todo", but not "example".
+_CHANCE_WORD, _CERTAIN_WORD = 4, 6
 _NOUNS = {"auth": "credential", "session": "session id"}
+_PLACES_OF_DUMMIES = {
+    "test": "a test",
+    "recording": "a test",
+    "docs": "documentation or an example",
+    "prose": "documentation or an example",
+    "vendored": "vendored code",
+}
 
 
 def grade(
-    candidate: Candidate, features: Mapping[str, float], score: float, warn_score: float, block_score: float
+    candidate: Candidate, features: Features, traits: frozenset[str], model: Model
 ) -> tuple[str, str] | None:
     """The level and why, or None for nothing."""
-    if score < warn_score:
+    score = model.score(tuple(features.values()))
+    if score < model.warn_score:
         return None
     noun = _NOUNS.get(candidate.name.kind, candidate.name.kind)
-    if not is_strong(features):
-        return WARN, f"guessable {noun}, perhaps a dummy or a default"
-    if place := _place_of_dummies(candidate, features):
+    is_sure = score >= model.block_score
+    if "recording" in traits and candidate.form == HEADER and is_sure and not is_made_up(features):
+        return BLOCK, f"{noun} recorded from a real request"
+    place = next((place for trait, place in _PLACES_OF_DUMMIES.items() if trait in traits), "")
+    if not is_random(features):
+        if features["local_line"] or (place and candidate.form in (URL, LOGIN)):
+            return None  # a local default, or the syntax on show
+        if "development" in traits or not is_composed(features):
+            return WARN, f"guessable {noun}, perhaps a dummy or a default"
+    if place:
         return WARN, f"real-looking {noun} in {place}"
-    if score < block_score:
-        return WARN, f"random-looking value that may be a {noun}"
+    if not is_sure or _may_be_digest(candidate, features):
+        return WARN, f"hard-to-guess value that may be a {noun}"
     return BLOCK, f"hard-to-guess {noun} written as a literal"
 
 
-def is_strong(features: Mapping[str, float]) -> bool:
-    """Whether the value was drawn at random or composed with care, rather than typed as a stand-in."""
-    bits, wording = features["bits"], features["casual"] + features["common"] + features["credential"]
-    if features["instructing"] > 0.1 or wording > 0.4 or features["patterned"] > 0.45:
-        return False
-    if features["echoed"] and bits < _RANDOM_BITS:
-        return False
-    if bits >= _RANDOM_BITS and features["bits_per_character"] >= _RANDOM_BITS_PER_CHARACTER:
-        return True
-    if bits >= _LONG_RANDOM_BITS and (features["digits"] > 0.15 or features["bits_per_letter"] > 5):
-        return True
-    composed = features["classes"] == 4 and features["length"] >= 10 and bits >= 40
-    return composed and not wording and not features["local_line"]
+def _may_be_digest(candidate: Candidate, features: Features) -> bool:
+    """Data and programs are full of `"key": "<hash>"`, which looks just like a key."""
+    is_bare_key = candidate.name.words == [b"key"]
+    return bool(is_bare_key and features["mapped"] and features["hex"] and not features["path_config"])
 
 
-def _place_of_dummies(candidate: Candidate, features: Mapping[str, float]) -> str:
-    if features["path_recording"] and candidate.form == HEADER:
-        return ""  # recorded from a real exchange
-    if features["path_test"] or features["path_recording"]:
-        return "a test"
-    if features["path_docs"] or features["path_prose"]:
-        return "documentation or an example"
-    return "vendored code" if features["path_vendored"] else ""
+def _stock_words(features: Features) -> float:
+    return features["instructing"] + features["casual"] + features["common"] + features["credential"]
+
+
+def is_made_up(features: Features) -> bool:
+    """Whether the value was typed as a stand-in: stock words, counting, or a repeat of the text nearby."""
+    instructing = round(features["instructing"] * min(features["length"], SAMPLE))
+    is_noise = features["bits_per_character"] > _RANDOM_BITS_PER_CHARACTER + 1
+    return (
+        instructing >= (_CERTAIN_WORD if is_noise else _CHANCE_WORD)
+        or _stock_words(features) > 0.4
+        or features["patterned"] > 0.45
+        or (bool(features["echoed"]) and features["bits"] < _STRONG_BITS)
+    )
+
+
+def is_random(features: Features) -> bool:
+    """Whether a machine drew the value."""
+    if is_made_up(features):
+        return False
+    if features["uuid"] or (features["hex"] and features["length"] >= 16 and features["digits"] < 1):
+        return True
+    return features["bits"] >= _STRONG_BITS and (
+        features["bits_per_character"] >= _RANDOM_BITS_PER_CHARACTER
+        or features["bits_per_letter"] > _RANDOM_BITS_PER_LETTER
+        or (features["bits"] >= _LONG_BITS and features["digits"] > 0.2)
+    )
+
+
+def is_composed(features: Features) -> bool:
+    """Whether a person made the value up to satisfy a password policy."""
+    if features["length"] < 10 or features["spaces"] or _stock_words(features) > 0.2 or is_made_up(features):
+        return False
+    return features["classes"] >= (3 if features["bits"] >= _STRONG_BITS else 4)

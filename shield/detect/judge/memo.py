@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     Argument = TypeVar("Argument")
     Result = TypeVar("Result")
 
-CAPACITY = 4096
+CAPACITY = 1024
 
 
 def memoised(function: Callable[[Argument], Result]) -> Callable[[Argument], Result]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 
 from shield import cache, places
+from shield.detect.judge.memo import memoised
 from shield.errors import ShieldError
 
 TYPE_CHECKING = False
@@ -21,21 +22,23 @@ class Model:
     `spelling` gives, for three letters in a row, the eighths of a bit that the third costs to guess.
     """
 
-    __slots__ = ("trees", "spelling", "warn_score", "block_score")
+    __slots__ = ("trees", "spelling", "warn_score", "block_score", "score")
 
     def __init__(self, weights: dict[str, Any]) -> None:
         self.trees: list[Any] = weights["trees"]
         self.spelling = bytes(weights["spelling"])
         self.warn_score: float = weights["warn_score"]
         self.block_score: float = weights["block_score"]
+        self.score = memoised(self._score)
 
-    def score(self, features: list[float]) -> float:
+    def _score(self, features: tuple[float, ...]) -> float:
         """How likely the candidate is a credential, from 0 to 1."""
+        values = list(map(float, features))  # Python compares two floats fastest
         total = 0.0
         for node in self.trees:
             while type(node) is list:
                 feature, threshold, at_most, above = node
-                node = at_most if features[feature] <= threshold else above
+                node = at_most if values[feature] <= threshold else above
             total += node
         return 1 / (1 + math.exp(-total))
 

@@ -7,6 +7,7 @@ from shield.detect.judge.words import DIGITS, IDENTIFIER, split_words, translati
 
 KINDS = vocabulary("kinds")
 _WORDS = {group: frozenset(words) for group, words in vocabulary("names").items()}
+_EXTENSIONS = frozenset(extension for group in vocabulary("extensions").values() for extension in group)
 _ENDINGS = tuple(ending for endings in KINDS.values() for ending in endings)
 
 # How far before a value its name may start, in bytes and in identifiers (a type, a wrapper, `value:`).
@@ -35,6 +36,8 @@ class Name:
         self.harmless = (
             not _WORDS["describing"].isdisjoint(after)
             or not _WORDS["voiding"].isdisjoint(before[-2:])
+            or (kind in ("password", "token") and not _WORDS["digesting"].isdisjoint(before[-2:]))
+            or (kind in ("key", "token") and not _WORDS["publishing"].isdisjoint(before))
             or (kind in ("key", "token") and not _WORDS["identifying"].isdisjoint(before[-1:]))
         )
 
@@ -77,7 +80,10 @@ def name_before(text: bytes, start: int) -> tuple[Name, bytes] | None:
             head, _, between = before.rpartition(identifier)
             if name.qualifier == UNQUALIFIED and identifiers and head.endswith(identifiers[-1] + b" "):
                 name = _spaced(identifiers[-1], identifier) or name
-            return None if name.harmless else (name, between)
+            is_image = head.endswith(b"/") and between == b":"  # as in `acme/token:TAG`
+            is_file = identifier.rpartition(b".")[2] in _EXTENSIONS
+            is_type = head.endswith(b"::") and between.startswith((b'":', b"':"))  # `"Cloud::ApiKey": ...`
+            return None if name.harmless or is_image or is_file or is_type else (name, between)
     return None
 
 

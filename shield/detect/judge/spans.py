@@ -11,7 +11,7 @@ _USUAL_VALUE = 128
 _BACKSLASH = ord("\\")
 _ENTITIES = (b"&quot;", b"&#34;", b"&#39;")
 _BLANKS = bytes(range(33)) + b"\x7f"
-_TOKEN_CHARACTERS = IDENTIFIER + b"+/=.~%-"
+_TOKEN_CHARACTERS = IDENTIFIER + b"+/=.~%|:-"
 
 # Tables that mark with `!` the bytes that end a value without quotes.
 ENDS_LINE_VALUE = translation(b".", (_BLANKS, b"!"))
@@ -29,10 +29,11 @@ def closing_quote(text: bytes, start: int) -> bytes:
     return before[before.rfind(b"&") :] if before.endswith(_ENTITIES) else b""
 
 
-def in_string(text: bytes, position: int) -> bool:
-    """Whether a quote is open, as far as the end of the line before the position tells."""
+def in_string_or_comment(text: bytes, position: int) -> bool:
+    """As far as the end of the line before the position tells."""
     line = text[max(position - _USUAL_VALUE, 0) : position].rpartition(b"\n")[2]
-    return bool((line.count(b'"') | line.count(b"'") | line.count(b"`")) & 1)
+    open_quote = (line.count(b'"') | line.count(b"'") | line.count(b"`")) & 1
+    return bool(open_quote) or b"//" in line or b"# " in line
 
 
 def quoted_end(text: bytes, start: int, quote: bytes) -> int:

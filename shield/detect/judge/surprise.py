@@ -13,7 +13,7 @@ _ROWS = (LOWER, DIGITS + b"0", b"qwertyuiop", b"asdfghjkl", b"zxcvbnm", b"!@#$%^
 _RUNS = frozenset(
     row[start : start + 3] for way in _ROWS for row in (way, way[::-1]) for start in range(len(row) - 2)
 )
-_UNLEET = bytes.maketrans(b"013457@$", b"oieastas")
+UNLEET = bytes.maketrans(b"013457@$", b"oieastas")
 
 _DIGIT_BITS, _SEPARATOR_BITS, _SYMBOL_BITS, _SWITCH_BITS, _EXPECTED_BITS, _LEET_BITS = (
     3.3,
@@ -41,7 +41,7 @@ class Surprise:
 def measure(value: bytes, spelling: bytes) -> Surprise:
     """The cheaper of two readings: as written, and with `p4ssw0rd` read as `password`."""
     written = _measure(value, spelling)
-    plain = value.translate(_UNLEET)
+    plain = value.translate(UNLEET)
     if plain != value and b"00" not in value.translate(SHAPES):
         bits = _measure(plain, spelling).bits + _LEET_BITS * sum(map(int.__ne__, plain, value))
         written.bits = min(written.bits, bits)

@@ -28,8 +28,7 @@ def _scored(candidates: list[Candidate], text: bytes, traits: frozenset[str]) ->
     matches = []
     for candidate in candidates:
         features = describe(candidate, text, traits, model.spelling)
-        score = model.score(list(features.values()))
-        if graded := grade(candidate, features, score, model.warn_score, model.block_score):
+        if graded := grade(candidate, features, traits, model):
             level, why = graded
             matches.append(Match(candidate.rule, level, candidate.start, candidate.end, candidate.value, why))
     return matches

@@ -1,0 +1,1 @@
+"""Training of the judge: `python -m training --help`."""
