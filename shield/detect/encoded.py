@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cache
 
 from shield.detect.catalog import load_catalog
-from shield.model import Match
+from shield.model import BLOCK, UNSCANNED, Match
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -53,3 +53,8 @@ def has_fixed_format(match: Match) -> bool:
 @cache
 def _guessing_rules() -> set[str]:
     return {rule["id"] for rule in load_catalog().rules if rule.get("generic") or "pattern" not in rule}
+
+
+def refuse(decoded: bytes) -> list[Match]:
+    """Stands in for `find` at the depth limit, so that what lies deeper is not passed as clean."""
+    return [Match(UNSCANNED, BLOCK, 0, len(decoded), decoded, "encodings are nested past the limit")]

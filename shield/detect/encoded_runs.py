@@ -25,6 +25,7 @@ _SHAPE = bytes(
     ord("a" if 32 <= byte < 127 or byte in b"\t\n\r" else "^" if byte < 128 else "?") for byte in range(256)
 )
 _TEXT = b"a" * SHORTEST_TEXT
+_PRINTABLE = re.compile(b"a+")
 _FROM_URL_SAFE = bytes.maketrans(b"-_", b"+/")
 _HEX_DIGITS = b"0123456789ABCDEFabcdef"
 _BASE64_DIGITS = _HEX_DIGITS + b"GHIJKLMNOPQRSTUVWXYZghijklmnopqrstuvwxyz+/-_"
@@ -39,8 +40,7 @@ _LONGEST_LINE = 200
 _USUAL_WIDTHS = (60, 64, 72, 76)
 # A trigger's hit ends at most this far past its run.
 _OVERSHOOT = 8
-# JWT parts and inline source maps are full of ids and names that look like secrets.
-_MACHINE_WRITTEN = re.compile(rb'\{\s*"version": ?3,')
+_SOURCE_MAP = re.compile(rb'\{\s*"version": ?3,')
 
 
 class Encoding:
@@ -88,7 +88,7 @@ SPACED_HEX = Encoding(
 
 
 def follows_text(text: bytes, hit: int) -> bool:
-    """Whether the base64 before a hit truly is text. The trigger lets a few stretches of any image through."""
+    """Whether the base64 before a hit truly is text: the trigger lets a little of any image through."""
     for words in BASE64.part.findall(text, max(hit - 28, 0), hit):
         if any(_TEXT in _from_base64(words[skip:]).translate(_SHAPE) for skip in range(4)):
             return True
@@ -162,7 +162,10 @@ def _position(block: list[Span], offsets: list[int], digit: int) -> int:
 
 
 def _find_in(data: bytes, find: Find, guesses: bool) -> Iterator[tuple[Match, int, int]]:
-    """Matches in decoded bytes, which may be text, UTF-16 or gzip, each with its span in those bytes."""
+    """Matches in decoded bytes, which may be text, UTF-16 or gzip, each with its span in those bytes.
+
+    Binary data, source maps and JWTs are full of ids that look like secrets: only fixed formats count there.
+    """
     if data.startswith(b"\x1f\x8b\x08"):
         from shield.detect.encoded_gzip import find_in_gzip
 
@@ -175,7 +178,18 @@ def _find_in(data: bytes, find: Find, guesses: bool) -> Iterator[tuple[Match, in
         shape = view.translate(_SHAPE)
         if _TEXT not in shape:
             continue
-        is_text = shape.count(b"^") * 20 < len(shape) and not _MACHINE_WRITTEN.match(view)
-        for match in find(view):
-            if (guesses and is_text) or has_fixed_format(match):
-                yield match, offset + match.start * step, min(offset + match.end * step, len(data))
+        is_text = shape.count(b"^") * 20 < len(shape)
+        may_guess = guesses and is_text and not _SOURCE_MAP.match(view)
+        for start, end in [(0, len(view))] if is_text else _strings(shape):
+            base = offset + start * step
+            for match in find(view[start:end]):
+                if may_guess or has_fixed_format(match):
+                    yield match, base + match.start * step, min(base + match.end * step, len(data))
+
+
+def _strings(shape: bytes) -> Iterator[Span]:
+    """The stretches of text in binary data."""
+    end = 0
+    while (start := shape.find(_TEXT, end)) >= 0 and (found := _PRINTABLE.match(shape, start)):
+        end = found.end()
+        yield start, end

@@ -32,6 +32,8 @@ _SHAPE = bytes(
 _WIDE_CHARACTERS = (b"a\0", b"a\0\0\0")
 _SHORTEST_WIDE_RUN = 6
 _NARROW_RUN = re.compile(rb"[ -~]{16,}")
+# What ASCII turns into when it was written with another width or byte order.
+_MISREAD = re.compile("\0|[{}]{{4}}".format("".join(chr(code << 8) for code in range(32, 127))))
 _NARROW_WORD = re.compile(rb"[\w+/-]{4}")
 
 
@@ -86,9 +88,10 @@ def _decode_line(line: bytes, encoding: str) -> bytes:
     if any(map(_is_narrow_text, _NARROW_RUN.findall(line))):
         return _narrow(line)
     try:
-        return line.decode(encoding).encode()
+        text = line.decode(encoding)
     except UnicodeDecodeError:
         return _narrow(line)
+    return _narrow(line) if _MISREAD.search(text) else text.encode()
 
 
 def _is_narrow_text(run: bytes) -> bool:
