@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import os
+import stat
 import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
 import click
 
+from shield.detect.unpack import HEAD_SIZE, archive_format
 from shield.errors import CLEAN, FAILED, ShieldError
 from shield.git.repository import find_root
 from shield.policy.load import load_policy
@@ -91,7 +93,7 @@ def _filter(redactor: Redactor, paths: tuple[str, ...]) -> int:
     for path in paths:
         try:
             with open(0 if path == "-" else path, "rb", buffering=0, closefd=path != "-") as file:
-                _check_filterable(file.fileno())
+                _check_filterable(file.fileno(), named=path != "-")
                 Relay(redactor, file.fileno(), sys.stdout.fileno()).run()
         except BrokenPipeError:
             break  # the reader has all it wants
@@ -103,11 +105,17 @@ def _filter(redactor: Redactor, paths: tuple[str, ...]) -> int:
     return code
 
 
-def _check_filterable(source: int) -> None:
-    import stat
-
-    if stat.S_ISREG(os.fstat(source).st_mode) and os.path.sameopenfile(source, sys.stdout.fileno()):
+def _check_filterable(source: int, named: bool) -> None:
+    if not stat.S_ISREG(os.fstat(source).st_mode):
+        return
+    if os.path.sameopenfile(source, sys.stdout.fileno()):
         raise ShieldError("it is also the output; use --in-place")
+    if named:
+        start = os.lseek(source, 0, os.SEEK_CUR)
+        packing = archive_format(os.read(source, HEAD_SIZE))
+        os.lseek(source, start, os.SEEK_SET)
+        if packing:
+            raise ShieldError(f"secrets inside {packing} data cannot be masked; unpack it first")
 
 
 def _rewrite(redactor: Redactor, paths: list[str], transcripts: bool, dry_run: bool) -> int:

@@ -8,10 +8,11 @@ from collections.abc import Iterable
 
 from shield.redact.escapes import INTRODUCERS
 from shield.redact.forms import ANCHOR_REACH, PLAIN, Form
-from shield.redact.spelling import BASE64_ALPHABET, after_wrapped_line, follow, reach, trace_back, widen
+from shield.redact.spelling import BASE64_ALPHABET, after_wrapped_line, follow, reach, trace_back
 
 # Fewer characters of base64 or hex than this are in any word by chance.
 _TELLING_PREFIX = 4
+_URL_SAFE = {b"-": b"+", b"_": b"/"}
 _ALPHANUMERIC_RUN = re.compile(rb"[0-9a-z]{1,8}")
 
 
@@ -28,10 +29,13 @@ class _Index:
         return form.text[:16].replace(b" ", b"").lower()
 
     def starting_at(self, lowered: bytes, start: int) -> list[Form]:
-        if lowered[start] in INTRODUCERS + b"-_":
+        if lowered[start] in INTRODUCERS:
             return self._punctuated
         run = _ALPHANUMERIC_RUN.match(lowered, start)
-        prefix = run[0] if run else lowered[start : start + 1]
+        first = lowered[start : start + 1]
+        return self._with_prefix(run[0] if run else first) + self._with_prefix(_URL_SAFE.get(first, b" "))
+
+    def _with_prefix(self, prefix: bytes) -> list[Form]:
         return self._forms[bisect_left(self._keys, prefix) : bisect_left(self._keys, prefix + b"\xff" * 16)]
 
 
@@ -50,7 +54,7 @@ class Beginnings:
             index = self._spaced if self._spaced and start < last_word else self._all
             for form in index.starting_at(lowered, start):
                 if _may_start(form, tail, start) and follow(form, tail, start)[1]:
-                    return base + widen(form, tail, trace_back(form, tail, start, 0), start)[0]
+                    return base + trace_back(form, tail, start, 0) - bool(form.lead)
         return len(text)
 
 

@@ -7,7 +7,7 @@ import _thread
 from shield.redact.escapes import INTRODUCERS
 from shield.redact.forms import PLAIN, anchors_of, forms_of
 from shield.redact.spans import Span
-from shield.redact.spelling import follow, reach, trace_back, widen
+from shield.redact.spelling import follow, reach, trace_back, widened_end
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ class ConfiguredValues:
                 if end >= 0:
                     found_until[form] = end
                     verbatim = end - start == len(form.value) and text.startswith(form.value, start)
-                    spans.append(Span(*widen(form, text, start, end), form.name, True, verbatim))
+                    spans.append(Span(start, widened_end(form, text, start, end), form.name, True, verbatim))
         return spans
 
     def unfinished(self, text: bytes) -> int:
@@ -64,7 +64,7 @@ class ConfiguredValues:
                 start, _, unfinished = _match(form, tail, position, offset)
                 if unfinished:
                     open_forms.add(form)
-                    earliest = min(earliest, base + widen(form, tail, start, start)[0])
+                    earliest = min(earliest, base + start - bool(form.lead))
         return earliest
 
     def _beginnings(self) -> Beginnings:

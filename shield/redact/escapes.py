@@ -119,8 +119,10 @@ def _word(text: bytes, position: int) -> bytes:
 
 def _ends_of(character: bytes, text: bytes, position: int, limit: int) -> list[int]:
     """Where a spelling of an entity's `#` or `;` ends."""
-    while position < limit and text[position : position + 1] == b"\\":
-        if text[position + 1 : position + 2].isalnum():
-            break
-        position += 1
-    return [end for meaning, end in readings(text, position, limit) if meaning == character]
+    while found := readings(text, position, limit):
+        ends = [end for meaning, end in found if meaning == character]
+        backslashes = [end for meaning, end in found if meaning == b"\\"]
+        if ends or not backslashes:
+            return ends
+        position = backslashes[-1]
+    return []

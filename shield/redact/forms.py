@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 PLAIN, BASE64, HEX = range(3)
 
 _ANCHOR_SIZE = 16
+# After this many bytes, the first byte of any escape is rare enough to end an anchor.
+_TELLING = 2
 # How far into a form anchors are sought. A match is traced back from its anchor, so this bounds that work.
 ANCHOR_REACH = 128
 _ALPHANUMERIC = bytes(code if bytes((code,)).isalnum() else 32 for code in range(256))
@@ -26,7 +28,10 @@ DOUBLED = b"$'\"%{}`"
 
 
 class Form:
-    """`text` is what to match. In base64, `lead` characters of the same group of four come before it."""
+    """`text` is what to match. In base64, `lead` characters of the same group of four come before it.
+
+    The last of those holds a few bits of the value, so a stream keeps it back with the rest.
+    """
 
     __slots__ = ("name", "kind", "text", "value", "lead", "ragged")
 
@@ -63,7 +68,9 @@ def anchors_of(form: Form, taken: Container[bytes]) -> list[Anchor]:
             anchor = run[start : start + _ANCHOR_SIZE].lower()
             if anchor not in taken:
                 return [(anchor, offset + start)]
-    return _branching_anchors(form.text, runs[0][1] if runs else 0)
+    # A common word is rare enough with what follows it, so the last one is the last choice.
+    followed = [(run, offset) for run, offset in runs if 1 < len(run) < len(form.text) - offset]
+    return _branching_anchors(form.text, (followed or runs or [(b"", 0)])[0][1])
 
 
 def _runs(text: bytes) -> Iterator[Anchor]:
@@ -105,35 +112,49 @@ def _branching_anchors(text: bytes, offset: int) -> list[Anchor]:
     stretch = text[offset : offset + _ANCHOR_SIZE]
     anchors = set()
     for index, byte in enumerate(stretch):
-        if _ALPHANUMERIC[byte] != 32:
+        # Nothing to escape here, or not the start of a character.
+        if _ALPHANUMERIC[byte] != 32 or (0x80 <= byte < 0xC0 and stretch[index - 1 : index] >= b"\x80"):
             continue
-        if not 0x80 <= byte < 0xC0 or index == 0:  # an escape starts where a character does
-            anchors |= {stretch[:index] + start for start in _escape_starts(text[offset + index :], index)}
-        if byte == 32 or (byte in DOUBLED and index >= 3):
+        known, rest = stretch[:index], text[offset + index :]
+        anchors |= {known + start for start in _other_starts(rest, exact=index < _TELLING)}
+        if index >= _TELLING and byte in DOUBLED:
             stretch = stretch[: index + 1]
             break
-        if byte in DOUBLED:
-            anchors |= {stretch[: index + 1] + bytes((extra,)) for extra in (byte, *b'\\"%&')}
     return [(anchor.lower(), offset) for anchor in anchors | {stretch}]
 
 
-def _escape_starts(rest: bytes, known: int) -> list[bytes]:
-    """How another spelling of the first character of `rest` may begin, after `known` bytes of anchor."""
+def _other_starts(rest: bytes, exact: bool) -> list[bytes]:
+    """How `rest` may begin when its first character is not simply itself."""
     first = rest[:1]
-    blanks = [b"+", b"\t", b"\n", b"\r", b"\v", b"\f", rest[1:2]] if first == b" " else []
-    if known >= 2 or blanks:
-        return [b"\\", b"%", b"&", *blanks]
-    # Alone, those three would match all over ordinary text.
-    escaped = [
-        b"%%%02x" % rest[0],
-        b"\\" + first,
-        b"\\%03o" % rest[0],
-        b"\\u",
-        b"\\x",
-        b"\\\\",
-        b"\\%",
-        b"\\&",
+    starts = _escape_starts(rest) if exact else [b"\\", b"%", b"&"]
+    if first == b" ":
+        joined = rest[1:4] if rest[1:4].isalnum() else rest[1:2]
+        blanks = [b"+", b"\t", b"\n", b"\r", b"\v", b"\f", b"\\", b"%", b"&"]
+        return [*blanks, joined, b"  ", *(first + blank for blank in blanks)]
+    if first in DOUBLED:
+        return [*starts, *(first + extra for extra in (first, b"\\", b'"', b"%", b"&"))]
+    return starts
+
+
+def _escape_starts(rest: bytes) -> list[bytes]:
+    """A bare backslash, percent sign or ampersand would match all over ordinary text."""
+    character = rest[:4].decode("utf-8", "surrogateescape")[0]
+    encoded = character.encode("utf-8", "surrogateescape")
+    unit = character.encode("utf-16-be", "surrogatepass")[:2].hex().encode()
+    after_backslash = [
+        rest[:1],
+        b"u" + unit,
+        b"u%08x" % ord(character),
+        b"%",
+        b"&",
+        b"u0025",
+        b"u0026",
+        b"u005c",
     ]
-    controls = [b"\\a", b"\\b", b"\\e"] if rest[0] < 32 else []
-    named = [b"&" + bytes((letter,)) for letter in b"#%\\abcdefghijklmnopqrstuvwxyz"]
-    return [*escaped, *controls, *named, b"%25", b"%5c", b"%26"]
+    after_backslash += [b"x%02x" % rest[0], b"x%02x" % (ord(character) & 0xFF), b"%03o" % rest[0]]
+    after_backslash += [b"a", b"b", b"e"] if rest[0] < 32 else []
+    return [
+        *(backslashes + tail for backslashes in (b"\\", b"\\\\") for tail in after_backslash),
+        *(b"\\\\\\", b"".join(b"%%%02x" % byte for byte in encoded), b"%25", b"%5c", b"%26"),
+        *(b"&" + bytes((letter,)) for letter in b"#%\\abcdefghijklmnopqrstuvwxyz"),
+    ]

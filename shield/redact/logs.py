@@ -58,10 +58,9 @@ def _wrap_call_handlers() -> None:
 
 def redact_record(redactor: Redactor, record: logging.LogRecord) -> None:
     """A clean record is left as it is."""
-    _redact_message(redactor, record)
-    fields = record.__dict__
-    if len(fields) > _RECORD_SIZE:
-        _redact_extra(redactor, fields)
+    if not _is_plainly_clean(redactor, record):
+        _redact_message(redactor, record)
+        _redact_extra(redactor, vars(record))
     if record.exc_info:
         if (redacted := _redacted_traceback(redactor, record.exc_info)) is not None:
             # Handlers that format the exception themselves fall back to the text.
@@ -72,15 +71,26 @@ def redact_record(redactor: Redactor, record: logging.LogRecord) -> None:
         record.stack_info = redactor.text(record.stack_info)
 
 
+def _is_plainly_clean(redactor: Redactor, record: logging.LogRecord) -> bool:
+    """One scan clears the usual record, whose arguments and fields are a few strings and numbers."""
+    arguments, fields = record.args, record.__dict__
+    if arguments and not (type(arguments) is tuple and _PLAIN.issuperset(map(type, arguments))):
+        return False
+    if type(record.msg) is not str or (text := _message_of(record)) is None:
+        return False
+    if len(fields) > _RECORD_SIZE:
+        for name in list(fields)[_RECORD_SIZE:]:
+            if type(fields[name]) not in _PLAIN:
+                return False
+            text += f'\n"{name}": "{fields[name]}"'
+    return redactor.text(text) is text
+
+
 def _redact_message(redactor: Redactor, record: logging.LogRecord) -> None:
     message = _message_of(record)
     redacted = None if message is None else redactor.text(message)
-    arguments = record.args
-    plain = not arguments or (type(arguments) is tuple and _PLAIN.issuperset(map(type, arguments)))
-    if message is not None and redacted is message and plain and type(record.msg) is str:
-        return
     copier = _ShownCopier(redactor)
-    record.msg, record.args = copier.copy(record.msg), copier.copy(arguments)
+    record.msg, record.args = copier.copy(record.msg), copier.copy(record.args)
     if redacted is None:
         return
     # Formatters may rely on the arguments, so they are kept if masking them one by one was enough.
@@ -99,16 +109,10 @@ def _message_of(record: logging.LogRecord) -> str | None:
 
 
 def _redact_extra(redactor: Redactor, fields: dict[str, Any]) -> None:
-    extra = [(name, fields[name]) for name in list(fields)[_RECORD_SIZE:]]
-    # One scan clears the usual record, whose fields are a few short strings and numbers.
-    if all(type(value) in _PLAIN for _, value in extra):
-        text = "\n".join([f'"{name}": "{value}"' for name, value in extra])
-        if redactor.text(text) is text:
-            return
     copier = _ShownCopier(redactor)
-    for name, value in extra:
+    for name in fields.keys() - _STANDARD:
         if not _is_structlog_internal(name):
-            fields[name] = copier.copy(value, str(name))
+            fields[name] = copier.copy(fields[name], str(name))
 
 
 def _redacted_traceback(redactor: Redactor, exc_info: Any) -> str | None:

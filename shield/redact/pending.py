@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 
+from shield.redact.colour import SEQUENCE
 from shield.redact.marker import MAX_NAME, OPENING
 from shield.redact.names import is_secret_name
 from shield.redact.token_starts import token_start
@@ -27,7 +28,6 @@ _WRAPPED_LINE = re.compile(
 )
 
 _LINE_REACH = 1024
-_COLOUR = re.compile(rb"\x1b\[[0-9;?]{0,32}[A-Za-z]")
 _WORD_BREAKS = re.compile(rb"[\x00-\x20\"'`<>()\[\]{},|\x7f-\xff]")
 _PIECES = re.compile(rb"[0-9A-Za-z]+")
 _ORDINARY = re.compile(rb"(?:[A-Z]?[a-z]{1,15}|[A-Z]{1,8})\d{0,2}|\d{1,12}(?:[A-Za-z]{1,2}|[KMGT]iB)?")
@@ -74,7 +74,7 @@ def _wrapped_lines(text: bytes, line_start: int, floor: int) -> int:
 def unfinished_word(line: bytes) -> int:
     """How much of an unfinished line can be shown."""
     base = max(len(line) - _LINE_REACH, 0)
-    tail = _COLOUR.sub(lambda colour: b" " * len(colour[0]), line[base:])
+    tail = SEQUENCE.sub(lambda colour: b" " * len(colour[0]), line[base:])
     shown = min(_open_value(tail), _open_token(tail), _open_marker(tail))
     if shown == 0 and base:  # the word began further back
         return len(line) - _word_size(line)

@@ -25,6 +25,9 @@ if TYPE_CHECKING:
 WINDOW = 1 << 20
 # A stretch this long beside or inside a marker is a secret in its own right.
 _TELLING_SIZE = 20
+# Up to this many spans, looking for a marker near each beats searching a whole window for one.
+_FEW = 100
+_ESCAPE = 0x1B
 
 
 class Redactor:
@@ -120,13 +123,14 @@ class Redactor:
 
     def spans(self, data: Data) -> list[Span]:
         """Where the secrets are, in order and without overlaps."""
-        if len(data) <= WINDOW + REACH:
-            found = self._find(data[:])
-            return merge(found) if found else found
+        if len(data) <= 2 * WINDOW:
+            text = data[:]
+            return self.complete(text, self.detected(text))
         found, overlap = [], self.overlap
         for start in range(0, len(data), WINDOW):
             base = max(start - overlap, 0)
-            for span in self._find(data[base : start + WINDOW + overlap]):
+            text = data[base : start + WINDOW + overlap]
+            for span in self.complete(text, self.detected(text)):
                 # What lies wholly in an overlap is left to the window that sees all around it.
                 if base + span.end > start and base + span.start < start + WINDOW:
                     found.append(span.at(base + span.start, base + span.end))
@@ -134,27 +138,44 @@ class Redactor:
 
     @property
     def overlap(self) -> int:
+        """What neighbouring windows share, and so the longest spelling that is sure to be seen whole."""
         return max(REACH, 4 * self.configured.longest)
 
-    def _find(self, text: bytes) -> list[Span]:
-        spans = self._find_narrow(text)
-        if 0 in text:
-            from shield.redact.wide import wide_spans
-
-            spans += wide_spans(text, self._find_narrow)
-        return spans
-
-    def _find_narrow(self, text: bytes) -> list[Span]:
-        matches = self._detector.find(text) if self.detects or self._names else ()
-        spans = self.configured.find(text)
-        for match in matches:
+    def detected(self, text: bytes) -> list[Span]:
+        """The detector's share of `spans`, for one window. It is the slower one, and can be done ahead."""
+        spans = []
+        for match in self._detector.find(text) if self.detects or self._names else ():
             configured = match.rule in self._names
             if configured or (self.detects and (match.level == BLOCK or self._masks_warnings)):
                 verbatim = text[match.start : match.end] == match.value
                 spans.append(Span(match.start, match.end, match.rule, configured, verbatim))
-        if spans and OPENING in text:
-            return [span for span in spans if not self._is_masked(text, span)]
         return spans
+
+    def complete(self, text: bytes, detected: list[Span]) -> list[Span]:
+        """The spans of one window, given the detector's share."""
+        spans = self.configured.find(text)
+        if detected:
+            # Decoding finds most configured values a second time, with a slightly different start.
+            known = {(span.name, span.end) for span in spans}
+            spans += [span for span in detected if (span.name, span.end) not in known]
+        if 0 in text:
+            from shield.redact.wide import wide_spans
+
+            spans += wide_spans(text, self._in_view)
+        if _ESCAPE in text:
+            from shield.redact.colour import coloured_spans
+
+            spans += coloured_spans(text, self._in_view)
+        return self._unmasked(text, spans) if spans else spans
+
+    def _in_view(self, view: bytes) -> list[Span]:
+        """The spans in a simplified copy of a window."""
+        return self._unmasked(view, self.configured.find(view) + self.detected(view))
+
+    def _unmasked(self, text: bytes, spans: list[Span]) -> list[Span]:
+        if len(spans) < _FEW or OPENING in text:
+            spans = [span for span in spans if not self._is_masked(text, span)]
+        return merge(spans)
 
     def _in_decoded(self, decoded: bytes) -> list[Match]:
         """Configured values in what the detector has decoded: base64 of base64, say."""

@@ -8,6 +8,7 @@ import select
 import stat
 import sys
 import time
+from collections.abc import Iterator
 
 from shield.redact.redactor import WINDOW, Redactor
 
@@ -24,32 +25,51 @@ class Relay:
         self.source = source
         self.sink = sink
         self._stream = redactor.stream()
+        self._paused = self._ended = False
         _widen_pipe(source)
 
     def run(self) -> None:
-        while self.step():
-            pass
+        """Carry everything. Input that comes faster than it is scanned is spread over the cores."""
+        while not self._ended:
+            chunk = self._gather()
+            if len(chunk) < WINDOW:
+                write_all(self.sink, self._stream.feed(chunk))
+            else:
+                for output in self._stream.feed_all(self._backlog(chunk)):
+                    write_all(self.sink, output)
+            write_all(self.sink, self._stream.close() if self._ended else self._stream.flush())
 
     def step(self) -> bool:
         """Wait for input and pass on what has come. False at its end."""
-        chunk, ended = self._gather()
-        write_all(self.sink, self._stream.feed(chunk))
-        if ended:
+        write_all(self.sink, self._stream.feed(self._gather()))
+        if self._ended:
             write_all(self.sink, self._stream.close())
-        elif len(chunk) < WINDOW:
+        elif self._paused:
             write_all(self.sink, self._stream.flush())
-        return not ended
+        return not self._ended
 
-    def _gather(self) -> tuple[bytes, bool]:
+    def _backlog(self, first: bytes) -> Iterator[bytes]:
+        yield first
+        while not self._paused:
+            yield self._gather()
+
+    def _gather(self) -> bytes:
         """Read until the writer pauses or a window is full, since few large scans beat many small ones."""
         chunks, size, deadline = [], 0, 0.0
-        while chunk := read_some(self.source, WINDOW - size):
-            chunks.append(chunk)
-            size += len(chunk)
+        self._paused = False
+        while size < WINDOW and not self._paused:
+            chunks.append(read_some(self.source, WINDOW - size))
+            size += len(chunks[-1])
             deadline = deadline or time.monotonic() + _LONGEST_BATCH
-            if size == WINDOW or time.monotonic() > deadline or not _readable(self.source, PAUSE):
-                return b"".join(chunks), False
-        return b"".join(chunks), True
+            self._ended = not chunks[-1]
+            overdue = size < WINDOW and time.monotonic() > deadline
+            self._paused = self._ended or overdue or not self._has_more(size)
+        return b"".join(chunks)
+
+    def _has_more(self, size: int) -> bool:
+        if sys.platform == "win32":  # it cannot wait on a pipe, so every short read counts as a pause
+            return size == WINDOW
+        return bool(select.select([self.source], [], [], PAUSE)[0])
 
 
 def read_some(source: int, size: int) -> bytes:
@@ -76,11 +96,6 @@ def write_all(sink: int, data: bytes) -> None:
 def _is_terminal_end(source: int) -> bool:
     """Linux reports a terminal whose other side has closed as an I/O error."""
     return stat.S_ISCHR(os.fstat(source).st_mode)
-
-
-def _readable(source: int, timeout: float) -> bool:
-    # Windows cannot wait on a pipe, so there every short read counts as a pause.
-    return sys.platform != "win32" and bool(select.select([source], [], [], timeout)[0])
 
 
 def _widen_pipe(source: int) -> None:

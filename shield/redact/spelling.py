@@ -17,7 +17,8 @@ _WHITE_SPACE = b" \t\r\n\v\f"
 _URL_SAFE = bytes.maketrans(b"-_", b"+/")
 # The most that may stand between two characters of a value: indentation, quotes, backslashes.
 _MAX_GAP = 256
-_STRIDE = 12
+# Bytes that may mean something else than themselves.
+_AMBIGUOUS = frozenset(INTRODUCERS + DOUBLED + b" ")
 _ESCAPE_CHARACTERS = BASE64_ALPHABET[:62] + INTRODUCERS + b"#;"
 
 
@@ -26,15 +27,25 @@ def follow(form: Form, text: bytes, position: int, index: int = 0) -> tuple[int,
 
     Gives the end of the match, or -1; and whether more text could complete or lengthen it.
     """
+    ends, unfinished = _walk(form, text, position, index)
+    # A final `&` may be spelled `&amp;`, and then the whole escape belongs to the secret.
+    last = form.text[-1]
+    escaped = [end for end in ends if last in INTRODUCERS and text[end - 1] != last]
+    return max(escaped) if escaped else min(ends, default=-1), unfinished
+
+
+def _walk(form: Form, text: bytes, position: int, index: int) -> tuple[list[int], bool]:
+    """Try every reading of the text at once. Gives each end that one of them reaches."""
     wanted, first = form.text, (index, position)
     # States are (characters matched, position, position after the last matched character).
     pending, seen = [(index, position, position)], {first}
     ends, unfinished = [], False
     while pending:
         index, position, matched = pending.pop()
-        while (stride := wanted[index : index + _STRIDE]).isalnum() and text.startswith(stride, position):
-            index, position = index + len(stride), position + len(stride)
-            matched = position
+        while index < len(wanted) and position < len(text) and wanted[index] == text[position]:
+            if wanted[index] in _AMBIGUOUS:
+                break
+            index, position, matched = index + 1, position + 1, position + 1
         if index == len(wanted):
             ends.append(position)
             continue
@@ -43,9 +54,7 @@ def follow(form: Form, text: bytes, position: int, index: int = 0) -> tuple[int,
             if step not in seen and step[1] - matched <= _MAX_GAP:
                 seen.add(step)
                 pending.append((*step, step[1] if step[0] > index else matched))
-    # A final `&` may be spelled `&amp;`, and then the whole escape belongs to the secret.
-    escaped = [end for end in ends if wanted[-1] in INTRODUCERS and text[end - 1] != wanted[-1]]
-    return max(escaped) if escaped else min(ends, default=-1), unfinished
+    return ends, unfinished
 
 
 def _steps(form: Form, index: int, text: bytes, position: int, may_skip: bool) -> Iterator[tuple[int, int]]:
@@ -70,13 +79,13 @@ def _is_filler(form: Form, index: int, byte: bytes, text: bytes, position: int) 
         if byte == b"\\" and following in b"+/":
             return True
         return byte in b"\\" + _WHITE_SPACE and after_wrapped_line(text, position)
+    if byte == previous and byte in DOUBLED:
+        return True
     if following == b" ":  # also the quotes and commas of a list of lines, and a prefix such as `> `
         return byte in _WHITE_SPACE + b"+\\\"',>#|"
     if byte == b"\\":
         return not following.isalnum() or previous in DOUBLED
-    if previous == b"'":  # a shell writes '\'' or '"'"'
-        return byte in b"'\""
-    return byte == previous and byte in DOUBLED
+    return previous == b"'" and byte == b'"'  # a shell writes '\'' or '"'"'
 
 
 def after_wrapped_line(text: bytes, position: int) -> bool:
@@ -106,7 +115,7 @@ def trace_back(form: Form, text: bytes, position: int, index: int) -> int:
     base = max(position - reach(index) - WRAP_WIDTH, 0)
     near = text[base : position + 1]
     for start in _possible_starts(form, near, len(near) - 1 - len(before.replace(b" ", b""))):
-        if follow(head, near, start)[0] == len(near):
+        if len(near) in _walk(head, near, start, 0)[0]:
             return _before_escaping(form, text, base + start)
     return -1
 
@@ -139,11 +148,9 @@ def _before_escaping(form: Form, text: bytes, start: int) -> int:
     return start
 
 
-def widen(form: Form, text: bytes, start: int, end: int) -> tuple[int, int]:
-    """Take in the characters at either end that are partly the secret's."""
+def widened_end(form: Form, text: bytes, start: int, end: int) -> int:
+    """A match's end, moved past the characters that are partly the secret's."""
     if form.kind == BASE64:
-        if form.lead and start and text[start - 1] in BASE64_ALPHABET:
-            start -= 1
         if form.ragged and end < len(text) and text[end] in BASE64_ALPHABET:
             end += 1
         for _ in range(2):
@@ -152,7 +159,7 @@ def widen(form: Form, text: bytes, start: int, end: int) -> tuple[int, int]:
         end += text.startswith(b"$", end)
     elif form.kind == PLAIN and form.text.endswith(b"\\"):
         end = _after_backslashes(form, text, start, end)
-    return start, end
+    return end
 
 
 def _after_backslashes(form: Form, text: bytes, start: int, end: int) -> int:

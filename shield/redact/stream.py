@@ -2,10 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
 from shield.redact.pending import unfinished_lines, unfinished_word
 from shield.redact.redactor import WINDOW, Redactor
 from shield.redact.spans import Span, mask, within
 from shield.redact.wide import final_width
+
+if TYPE_CHECKING:
+    from shield.redact.ahead import Ahead
 
 # How much of what was already given out the detector sees again, since names before a value are evidence.
 _CONTEXT = 4 << 10
@@ -24,11 +30,21 @@ class Stream:
         self._inside_secret = False
 
     def feed(self, chunk: bytes) -> bytes:
+        return self._feed(chunk)
+
+    def feed_all(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
+        """Feed large chunks that are all at hand, with the detector working ahead on other cores."""
+        from shield.redact.ahead import detect_ahead
+
+        for chunk, ahead in detect_ahead(self._redactor, self._context + self._held, chunks, _CONTEXT):
+            yield self._feed(chunk, ahead)
+
+    def _feed(self, chunk: bytes, ahead: Ahead | None = None) -> bytes:
         self._held += chunk
         if b"\n" not in chunk and b"\r" not in chunk and len(self._held) < WINDOW:
             return b""
         text = self._context + self._held
-        return self._release(text, self._settled(text, whole_lines=True))
+        return self._release(text, self._settled(text, whole_lines=True), ahead=ahead)
 
     def flush(self) -> bytes:
         """Call when the writer pauses, to show its prompt or progress line."""
@@ -54,21 +70,21 @@ class Stream:
         redactor, line = self._redactor, _line_start(text)
         ends = [line if whole_lines else len(text)]
         if redactor.configured.longest:
-            ends.append(redactor.configured.unfinished(text))
+            ends.append(redactor.configured.unfinished(text[:line] if whole_lines else text))
         if redactor.detects:
             ends.append(unfinished_lines(text, line, redactor.overlap))
             if not whole_lines:
                 ends.append(line + unfinished_word(text[line:]))
-        return min(ends)
+        return max(min(ends), 0)
 
-    def _release(self, text: bytes, end: int, final: bool = False) -> bytes:
+    def _release(self, text: bytes, end: int, final: bool = False, ahead: Ahead | None = None) -> bytes:
         start = len(self._context)
         # An endless line is given out as it goes, keeping enough back to see a secret whole.
         overdue = len(text) - self._redactor.overlap if len(text) - max(end, start) >= WINDOW else 0
         end = max(end, overdue)
         if end <= start:
             return b""
-        spans = self._redactor.spans(text)
+        spans = ahead.spans(text) if ahead else self._redactor.spans(text)
         end = end if final else _outside(spans, end, len(text))
         endless_secret = end < overdue - self._redactor.overlap
         end = overdue if endless_secret else end

@@ -1,12 +1,16 @@
 import gzip
+import itertools
 import json
 import os
+import random
 import subprocess
 import sys
 import time
 
 import pytest
 
+from shield.detect.examples import expand
+from shield.redact.redactor import WINDOW, Redactor
 from tests.redact.support import MARKER, made_up
 from tests.support import run, shield
 
@@ -33,6 +37,23 @@ def test_files_are_filtered_in_turn_and_a_missing_one_is_named(tmp_path):
     done = shield("redact", "--env", "S", "a", "missing", "-", input="b\n")
     assert (done.returncode, done.stdout) == (2, f"a {MARKER}\nb\n")
     assert "missing: No such file" in done.stderr and SECRET in (tmp_path / "a").read_text()
+
+
+def test_a_compressed_file_is_not_passed_off_as_redacted(tmp_path):
+    (tmp_path / "a.gz").write_bytes(gzip.compress(SECRET.encode()))
+    done = shield("redact", "--env", "S", "a.gz")
+    assert (done.returncode, done.stdout) == (2, "") and "unpack it first" in done.stderr
+
+
+def test_a_large_input_is_scanned_ahead_with_the_same_result(token):
+    key = expand("{{pem:ec}}", random.Random(1))
+    blocks = [b"ordinary text\n" * (WINDOW // 14), b"endless " * (WINDOW // 8)]
+    secrets = [f" {text} ".encode() for text in (SECRET, token, key)]
+    data = b""
+    for block, secret in itertools.product(blocks, secrets):  # each lies across the edge of a window
+        data += (block * 2)[: WINDOW - len(data) % WINDOW - len(secret) // 2] + secret
+    done = shield("redact", "--env", "S", input=data)
+    assert done.stdout.count(b"[REDACTED:") == 6 and done.stdout == Redactor(env=["S"]).data(data)
 
 
 def test_a_file_that_is_also_the_output_is_refused(tmp_path):

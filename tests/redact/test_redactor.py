@@ -37,6 +37,13 @@ def test_two_secrets_on_a_line_one_encoded_twice(redactor, secret, token):
     assert redactor.text(f"{secret} {b64(b64(token))}") == f"{MARKER} [REDACTED:github-pat]"
 
 
+def test_colours_inside_a_secret(redactor, secret, token):
+    on, off = "\x1b[01;31m\x1b[K", "\x1b[m\x1b[K"
+    redacted = redactor.text(f"{on}{token[:4]}{off}{token[4:]} {secret[:9]}{on}{secret[9:]}{off}")
+    assert redacted == f"{on}[REDACTED:github-pat]{off}[REDACTED:github-pat] {MARKER}{on}{MARKER}{off}"
+    assert redactor.text(redacted) == redacted
+
+
 def test_token_in_an_escaped_tool_result(token):
     line = json.dumps({"result": json.dumps({"stdout": f"ok\n{token}\n"})})
     assert json.loads(json.loads(Redactor().text(line))["result"]) == {

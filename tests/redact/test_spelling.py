@@ -21,7 +21,7 @@ AWKWARD = [
     "пароль-тут",
     "密码🔑" + made_up(3),
     "50%41\\n&amp;" + made_up(4),
-    "correct horse battery",
+    "correct horse$ battery",
 ]
 
 
@@ -104,7 +104,7 @@ def test_base64_at_each_alignment(value, encode, lead):
     encoded = encode(b"x" * lead + value.encode() + b"\n").decode()
     for spelled in (encoded, urllib.parse.quote(encoded, safe=""), encoded.replace("/", "\\/")):
         before, marker, after = configured(value).text(spelled).partition(MARKER)
-        assert marker and len(before) <= lead and len(urllib.parse.unquote(after)) <= 4
+        assert marker and len(before) <= lead + 1 and len(urllib.parse.unquote(after)) <= 4
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\\n", "\n  "])

@@ -17,6 +17,8 @@ Edit = tuple[int, int, bytes]
 
 _BOM = b"\xef\xbb\xbf"
 _DOCUMENT_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*[\[{\"]")
+_HEAD_SIZE = 4096
+_JSON_HEAD = re.compile(rb'(?:[][{},\s\d.eE+-]|true|false|null)*+(?:"|\w{0,4}\Z)')
 _TOKEN = re.compile(rb'"(?P<string>(?:[^"\\]++|\\.)*+)"(?P<colon>\s*:)?|(?P<number>-?\d[\d.eE+-]*)|\}')
 _ESCAPE = re.compile(rb"\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|\\u\w{4}|\\.")
 
@@ -96,12 +98,10 @@ def is_json(text: bytes) -> bool:
 def _is_document(data: Data) -> bool:
     """Whether the data is one JSON value over several lines."""
     first_line = data.find(b"\n")
-    return (
-        first_line >= 0
-        and bool(_DOCUMENT_START.match(data))
-        and not is_json(data[:first_line])
-        and is_json(data[:])
-    )
+    # A look at the head spares parsing a large log whose lines start with a bracket.
+    if first_line < 0 or not _JSON_HEAD.match(data[:_HEAD_SIZE].removeprefix(_BOM)):
+        return False
+    return not is_json(data[:first_line]) and is_json(data[:])
 
 
 def _by_lines(data: Data, spans: list[Span]) -> Iterator[tuple[int, int, list[Span]]]:
