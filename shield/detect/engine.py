@@ -13,9 +13,11 @@ if TYPE_CHECKING:
 hyperscan = load_extension("hyperscan", "_hs_ext")
 
 
-def compile_patterns(patterns: Sequence[bytes], once: int = 0, literal: bool = False) -> bytes:
+def compile_patterns(
+    patterns: Sequence[bytes], once: int = 0, literal: bool = False, caseless: bool = False
+) -> bytes:
     """A serialised database. The first `once` patterns report only their first hit in a text."""
-    base = 0 if literal else hyperscan.HS_FLAG_MULTILINE
+    base = (0 if literal else hyperscan.HS_FLAG_MULTILINE) | (hyperscan.HS_FLAG_CASELESS if caseless else 0)
     flags = [base | (hyperscan.HS_FLAG_SINGLEMATCH if index < once else 0) for index in range(len(patterns))]
     database = hyperscan.Database(mode=hyperscan.HS_MODE_BLOCK)
     database.compile(expressions=list(patterns), ids=list(range(len(patterns))), flags=flags, literal=literal)
