@@ -83,12 +83,12 @@ class ConfiguredValues:
     def _hits(self, text: bytes) -> list[tuple[int, int]]:
         """Search without Hyperscan until there has been enough text to repay compiling."""
         if self._engine:
-            return self._engine.hits(text.lower())
+            return self._engine.hits(text)
         if not self._anchors:
             return []
         self._searched += len(text) + _COST_OF_A_CALL
         if self._searched > _COMPILE_AFTER:
-            return self._compiled().hits(text.lower())
+            return self._compiled().hits(text)
         text, hits = text.lower(), []
         for index, anchor in enumerate(self._anchors):
             position = -1
@@ -101,7 +101,7 @@ class ConfiguredValues:
 
         with self._lock:
             if self._engine is None:
-                self._engine = Engine(compile_patterns(self._anchors, literal=True))
+                self._engine = Engine(compile_patterns(self._anchors, literal=True, caseless=True))
             return self._engine
 
 

@@ -153,11 +153,7 @@ class Redactor:
 
     def complete(self, text: bytes, detected: list[Span]) -> list[Span]:
         """The spans of one window, given the detector's share."""
-        spans = self.configured.find(text)
-        if detected:
-            # Decoding finds most configured values a second time, with a slightly different start.
-            known = {(span.name, span.end) for span in spans}
-            spans += [span for span in detected if (span.name, span.end) not in known]
+        spans = self._with_configured(text, detected)
         if 0 in text:
             from shield.redact.wide import wide_spans
 
@@ -170,7 +166,15 @@ class Redactor:
 
     def _in_view(self, view: bytes) -> list[Span]:
         """The spans in a simplified copy of a window."""
-        return self._unmasked(view, self.configured.find(view) + self.detected(view))
+        return self._unmasked(view, self._with_configured(view, self.detected(view)))
+
+    def _with_configured(self, text: bytes, detected: list[Span]) -> list[Span]:
+        spans = self.configured.find(text)
+        if detected:
+            # Decoding finds most configured values a second time, with a slightly different start.
+            known = {(span.name, span.end) for span in spans}
+            spans += [span for span in detected if (span.name, span.end) not in known]
+        return spans
 
     def _unmasked(self, text: bytes, spans: list[Span]) -> list[Span]:
         if len(spans) < _FEW or OPENING in text:

@@ -59,13 +59,13 @@ def test_without_configuration_secret_named_variables_are_masked(secret, tmp_pat
     environ = {
         "MY_TOKEN": secret,
         "USE_AUTH": "true",
-        "DB_PASSWORD": "postgres",
+        "DB_PASSWORD": "changeme",
         "GOOGLE_CREDENTIALS": str(tmp_path),
         "EDITOR": made_up(12, 1),
         "DATABASE_URL": f"postgres://app:{made_up(9, 2)}@db/app",
     }
     redactor = Redactor(environ=environ, detect=False)
-    harmless = f"true postgres {tmp_path} {made_up(12, 1)}"
+    harmless = f"true changeme {tmp_path} {made_up(12, 1)}"
     assert redactor.text(f"{secret} {made_up(9, 2)} {harmless}") == (
         f"[REDACTED:MY_TOKEN] [REDACTED:DATABASE_URL] {harmless}"
     )
