@@ -90,7 +90,8 @@ class Labels:
 
     def tally(self, findings: Iterable[Place], core: bool) -> Tally:
         """Every finding outside a true label is wrong. True labels outside the slice count neither way."""
-        found, wrong = set(), set()
+        found: set[int] = set()
+        wrong: set[Place] = set()
         for place in findings:
             here = self._covering.get(place, [])
             if true := [unit for unit in here if unit.truth]:

@@ -9,9 +9,10 @@ from pathlib import Path
 
 from shield.cache import load_data
 from shield.detect.engine import Engine, compile_patterns
-from shield.detect.judge.candidates import Candidate, find_candidates
+from shield.detect.judge.candidate import Candidate
 from shield.detect.judge.features import Features, describe
 from shield.detect.judge.location import traits_of
+from shield.detect.judge.readers import find_candidates
 
 
 @dataclass

@@ -29,4 +29,4 @@ def fit_spelling(projects: Iterable[Iterable[bytes]]) -> bytes:
     pairs = counts.sum(axis=0) + 1
     fallback = pairs / pairs.sum(axis=1, keepdims=True)
     chances = (counts + _SMOOTHING * fallback) / (counts.sum(axis=2, keepdims=True) + _SMOOTHING)
-    return np.clip(-np.log2(chances) * UNITS_PER_BIT, 0, 255).round().astype(np.uint8).tobytes()
+    return bytes(np.clip(-np.log2(chances) * UNITS_PER_BIT, 0, 255).round().astype(np.uint8).flat)

@@ -21,7 +21,7 @@ _F1_TOLERANCE = 0.015
 def cross_validate(
     rows: list[Row], labels: Labels, spelling: bytes
 ) -> tuple[float, dict[str, dict[str, float]]]:
-    """The warning threshold for a model of all the rows, and the whole detector's figures on held-out folds."""
+    """The warning threshold for a model of all the rows, and the detector's figures on held-out folds."""
     findings: list[tuple[Place, str]] = []
     for held_out in _folds(rows, labels):
         training = [row for row in rows if row.group not in held_out]

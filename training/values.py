@@ -35,6 +35,7 @@ def random_secret(rng: Random, words: list[str]) -> str:
         return random_key(rng)
     length = rng.choice((16, 18, 20, 24, 24, 32, 32, 36, 40, 48, 64, 100, 200))
     body = _draw(rng, _ALPHANUMERIC, length)
+    prefix = rng.choice(words)[:4] + rng.choice(("_", "-", "_live_", ".", "-v1-"))
     shapes = (
         body,
         body,
@@ -42,7 +43,7 @@ def random_secret(rng: Random, words: list[str]) -> str:
         body.upper(),
         _draw(rng, string.ascii_letters, length),
         *[str(uuid.UUID(int=rng.getrandbits(128), version=4))] * 2,
-        f"{rng.choice(words)[:4]}{rng.choice(('_', '-', '_live_', '.', '-v1-'))}{rng.choice((body, random_key(rng)))}",
+        prefix + rng.choice((body, random_key(rng))),
         f"{rng.randrange(10**9)}{rng.choice(':-|')}{body}",
         f"{_draw(rng, _ALPHANUMERIC, 8)}.{body}",
         _draw(rng, string.ascii_lowercase + string.digits + "!@#$%^&*(-_=+)", 50),

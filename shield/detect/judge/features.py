@@ -5,14 +5,14 @@ from __future__ import annotations
 import binascii
 
 from shield.detect.judge import surprise
-from shield.detect.judge.candidates import BYTES, FORMS, HEADER, URL
+from shield.detect.judge.candidate import BYTES, FORMS, HEADER, URL
 from shield.detect.judge.memo import memoised
 from shield.detect.judge.names import KINDS
 from shield.detect.judge.words import DIGITS, HEX, LETTERS, SHAPES, UPPER, translation, vocabulary
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from shield.detect.judge.candidates import Candidate
+    from shield.detect.judge.candidate import Candidate
     from shield.detect.judge.names import Name
 
 Features = dict[str, float]

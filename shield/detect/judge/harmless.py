@@ -3,7 +3,16 @@
 from __future__ import annotations
 
 from shield.detect.judge.names import CONFIRMED
-from shield.detect.judge.words import DIGITS, HEX, IDENTIFIER, LETTERS, LOWER, SHAPES, vocabulary
+from shield.detect.judge.words import (
+    DIGITS,
+    HEX,
+    IDENTIFIER,
+    LETTERS,
+    LOWER,
+    SHAPES,
+    count_digits,
+    vocabulary,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,7 +57,7 @@ def _is_number_or_address(value: bytes) -> bool:
 
 def _is_translation(value: bytes) -> bool:
     """Letters beyond ASCII make a word of another language, unless digits make it a password."""
-    return b"\\u" in value or not (value.isascii() or len(value) - len(value.translate(None, DIGITS)) > 1)
+    return b"\\u" in value or not (value.isascii() or count_digits(value) > 1)
 
 
 def _is_reference(value: bytes) -> bool:
@@ -71,7 +80,7 @@ def _is_name(text: bytes) -> bool:
     if text.translate(None, _WORDING + DIGITS):
         return False
     if text.isupper() or text.islower():
-        return len(text) - len(text.translate(None, DIGITS)) <= 2
+        return count_digits(text) <= 2
     return b" " in text or len(text.translate(None, LOWER + b"_.-")) <= min(3, len(text) // 3)
 
 
@@ -100,11 +109,7 @@ def is_expression(value: bytes) -> bool:
     if rest.startswith((b'("', b"('")):
         return True
     head = value[: len(value) - len(rest)]
-    return (
-        len(head) > 2
-        and (b"." in head or _is_name(head))
-        and len(rest.translate(None, DIGITS)) >= len(rest) - 2
-    )
+    return len(head) > 2 and (b"." in head or _is_name(head)) and count_digits(rest) <= 2
 
 
 def is_plain_words(value: bytes) -> bool:

@@ -6,13 +6,13 @@ mind losing, in a place where dummies are not the rule.
 
 from __future__ import annotations
 
-from shield.detect.judge.candidates import HEADER, LOGIN, URL
+from shield.detect.judge.candidate import HEADER, LOGIN, URL
 from shield.detect.judge.features import SAMPLE
 from shield.model import BLOCK, WARN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from shield.detect.judge.candidates import Candidate
+    from shield.detect.judge.candidate import Candidate
     from shield.detect.judge.features import Features
     from shield.detect.judge.model import Model
 
@@ -57,9 +57,11 @@ def grade(
 
 
 def _may_be_digest(candidate: Candidate, features: Features) -> bool:
-    """Data and programs are full of `"key": "<hash>"`, which looks just like a key."""
-    is_bare_key = candidate.name.words == [b"key"]
-    return bool(is_bare_key and features["mapped"] and features["hex"] and not features["path_config"])
+    """`"key": "<hash>"` in data, and an OpenPGP key's id or fingerprint, look just like a key."""
+    if candidate.name.kind != "key" or not features["hex"]:
+        return False
+    is_index = candidate.name.words == [b"key"] and features["mapped"] and not features["path_config"]
+    return bool(is_index) or (features["length"] in (16, 40) and not features["lower"])
 
 
 def _stock_words(features: Features) -> float:
@@ -87,7 +89,7 @@ def is_random(features: Features) -> bool:
     return features["bits"] >= _STRONG_BITS and (
         features["bits_per_character"] >= _RANDOM_BITS_PER_CHARACTER
         or features["bits_per_letter"] > _RANDOM_BITS_PER_LETTER
-        or (features["bits"] >= _LONG_BITS and features["digits"] > 0.2)
+        or (features["bits"] >= _LONG_BITS and features["digits"] > 0.2 and features["switches"] > 0.15)
     )
 
 

@@ -28,6 +28,8 @@ class Name:
         glued = words[position][: words[position].rfind(word)]
         before = [*words[:position], glued] if glued else words[:position]
         after = [later.rstrip(DIGITS) for later in words[position + 1 :] if not later.isdigit()]
+        if kind == "session" and after == [b"id"]:
+            after = []
         self.words = words
         self.kind = kind
         self.word = word
@@ -80,11 +82,17 @@ def name_before(text: bytes, start: int) -> tuple[Name, bytes] | None:
             head, _, between = before.rpartition(identifier)
             if name.qualifier == UNQUALIFIED and identifiers and head.endswith(identifiers[-1] + b" "):
                 name = _spaced(identifiers[-1], identifier) or name
-            is_image = head.endswith(b"/") and between == b":"  # as in `acme/token:TAG`
-            is_file = identifier.rpartition(b".")[2] in _EXTENSIONS
-            is_type = head.endswith(b"::") and between.startswith((b'":', b"':"))  # `"Cloud::ApiKey": ...`
-            return None if name.harmless or is_image or is_file or is_type else (name, between)
+            return None if name.harmless or _names_a_thing(head, identifier, between) else (name, between)
     return None
+
+
+def _names_a_thing(head: bytes, identifier: bytes, between: bytes) -> bool:
+    """Files, images, repositories and types are followed by hashes: `acme/token:TAG`, `"auth.py": SUM`."""
+    return (
+        identifier.rpartition(b".")[2] in _EXTENSIONS
+        or (head.endswith(b"/") and (between in (b":", b" ") or b"," in between))
+        or (head.endswith(b"::") and between.startswith((b'":', b"':")))
+    )
 
 
 def _spaced(previous: bytes, identifier: bytes) -> Name | None:

@@ -11,13 +11,14 @@ _USUAL_VALUE = 128
 _BACKSLASH = ord("\\")
 _ENTITIES = (b"&quot;", b"&#34;", b"&#39;")
 _BLANKS = bytes(range(33)) + b"\x7f"
+_MARGIN = b" \t-#\xef\xbb\xbf"  # indentation, a list or comment sign, a byte order mark
 _TOKEN_CHARACTERS = IDENTIFIER + b"+/=.~%|:-"
 
 # Tables that mark with `!` the bytes that end a value without quotes.
 ENDS_LINE_VALUE = translation(b".", (_BLANKS, b"!"))
 ENDS_WORD = translation(b".", (_BLANKS + b"\"'`\\<", b"!"))
-ENDS_PARAMETER = translation(b".", (_BLANKS + b"\"'`\\<&", b"!"))
-ENDS_SETTING = translation(b".", (_BLANKS + b"\"'`\\<;", b"!"))
+_ENDS_PARAMETER = translation(b".", (_BLANKS + b"\"'`\\<&", b"!"))
+_ENDS_SETTING = translation(b".", (_BLANKS + b"\"'`\\<;", b"!"))
 ENDS_TOKEN = translation(b"!", (_TOKEN_CHARACTERS, b"."))
 
 
@@ -58,34 +59,30 @@ def run_end(text: bytes, start: int, endings: bytes) -> int:
 def bare_end(text: bytes, start: int) -> int:
     """Where a value without quotes ends. What stands before its name tells the syntax it is in."""
     before = text[max(start - _USUAL_VALUE, 0) : start].rpartition(b"\n")[2]
-    lead = before.rstrip(b" \t=:?").rstrip(IDENTIFIER + b".-").removesuffix(b"export ").strip(b" \t-#")
+    lead = before.rstrip(b" \t=:?").rstrip(IDENTIFIER + b".-").removesuffix(b"export ").strip(_MARGIN)
     if not lead:  # a setting on a line of its own may hold any character
-        end = run_end(text, start, ENDS_LINE_VALUE)
-        for separator in (b"&", b";"):
-            head, _, rest = text[start:end].partition(separator)
-            following, equals, _ = rest.partition(b"=")
-            if (
-                equals
-                and len(following) > 2
-                and following.islower()
-                and following.replace(b"_", b"").isalpha()
-            ):
-                end = start + len(head)
+        endings = ENDS_LINE_VALUE
     elif lead.endswith((b"?", b"&", b"&amp;")):
-        end = run_end(text, start, ENDS_PARAMETER)
-    elif lead.endswith((b";", b":", b'"', b"'")) and before.endswith(b"="):
-        end = run_end(text, start, ENDS_SETTING)
-        if text.find(b"=", start, end) > text.find(b"&", start, end) >= 0:
-            end = run_end(text, start, ENDS_PARAMETER)
+        endings = _ENDS_PARAMETER
+    elif lead.endswith(b";") and before.endswith(b"="):
+        endings = _ENDS_SETTING
     else:
-        end = run_end(text, start, ENDS_WORD)
-    return start + len(_without_punctuation(text[start:end], lead))
-
-
-def _without_punctuation(value: bytes, lead: bytes) -> bytes:
-    """Drop what belongs to the sentence, list or brackets around the value."""
-    if not lead:
-        return value.rstrip(b",;")
+        endings = ENDS_WORD
+    value = _before_next_setting(text[start : run_end(text, start, endings)])
+    if before.endswith(b"%3D"):
+        value = value.partition(b"%26")[0]
     if lead.endswith(b"${"):
-        return value.partition(b"}")[0]
-    return value.rstrip(b",;.)]}>")
+        value = value.partition(b"}")[0]
+    # What is left at the end belongs to the sentence, list or brackets around the value.
+    return start + len(value.rstrip(b",;.)]}>" if lead else b",;"))
+
+
+def _before_next_setting(value: bytes) -> bytes:
+    """`abc&user=x`, `abc;Encrypt=True` and `abc,port=1` each give `abc`."""
+    for separator in (b"&", b";", b","):
+        head, _, rest = value.partition(separator)
+        following, equals, _ = rest.partition(b"=")
+        is_word = following.translate(None, b"_.-").isalpha() and following[1:3].islower()
+        if is_word and len(following) > 1 and (equals or (separator == b";" and following.istitle())):
+            value = head
+    return value

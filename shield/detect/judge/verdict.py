@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from shield.detect.judge.candidates import find_candidates
 from shield.detect.judge.location import traits_of
-from shield.model import Match
+from shield.detect.judge.readers import find_candidates
+from shield.model import BLOCK, Match
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from shield.detect.judge.candidates import Candidate
+    from shield.detect.judge.candidate import Candidate
 
 
 def judge(text: bytes, path: str, hits: list[tuple[int, int]]) -> list[Match]:
@@ -30,5 +30,13 @@ def _scored(candidates: list[Candidate], text: bytes, traits: frozenset[str]) ->
         features = describe(candidate, text, traits, model.spelling)
         if graded := grade(candidate, features, traits, model):
             level, why = graded
+            if level == BLOCK and _is_published(candidate.value):
+                continue
             matches.append(Match(candidate.rule, level, candidate.start, candidate.end, candidate.value, why))
     return matches
+
+
+def _is_published(value: bytes) -> bool:
+    from shield.detect.placeholders import is_documented_example
+
+    return is_documented_example(value)

@@ -17,6 +17,10 @@ def vocabulary(section: str) -> dict[str, tuple[bytes, ...]]:
     return {group: tuple(words.encode().split()) for group, words in groups.items()}
 
 
+def count_digits(text: bytes) -> int:
+    return len(text) - len(text.translate(None, DIGITS))
+
+
 def translation(default: bytes, *groups: tuple[bytes, bytes]) -> bytes:
     """A table for `bytes.translate`. Each group is some bytes and their images, or one image for all."""
     table = bytearray(default * 256)

@@ -1,54 +1,37 @@
-"""From a trigger's hit to a candidate: a value, its name and the syntax that joins them."""
+"""From a trigger's hit to a candidate, one reader for each syntax."""
 
 from __future__ import annotations
 
 from shield.detect.judge import spans
-from shield.detect.judge.harmless import (
-    is_expression,
-    is_harmless,
-    is_plain_words,
-    may_be_passphrase,
-    words_may_be_secret,
+from shield.detect.judge.candidate import (
+    APART,
+    BARE,
+    BYTES,
+    COMMAND,
+    HEADER,
+    LOGIN,
+    QUOTED,
+    SQL,
+    URL,
+    implied,
+    named,
 )
-from shield.detect.judge.names import name_before, parse_name
-from shield.detect.judge.words import DIGITS, IDENTIFIER, LETTERS
+from shield.detect.judge.harmless import is_expression
+from shield.detect.judge.names import parse_name
+from shield.detect.judge.words import HEX, IDENTIFIER, LOWER, count_digits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from shield.detect.judge.names import Name
+    from shield.detect.judge.candidate import Candidate
 
-FORMS = ("quoted", "bare", "apart", "header", "url", "command", "sql", "login", "bytes")
-QUOTED, BARE, APART, HEADER, URL, COMMAND, SQL, LOGIN, BYTES = FORMS
-_RULES = {HEADER: "auth-header", URL: "url-password", COMMAND: "command-secret", SQL: "sql-password"}
-_COOKIE_REACH = 400
-_LONGEST_URL = _LONGEST_ELEMENT = 1024
-
-
-class Candidate:
-    """`text[start:end]` is `value`. `between` is what stands between the name and the value."""
-
-    __slots__ = ("form", "name", "between", "start", "end", "value")
-
-    def __init__(self, form: str, name: Name, between: bytes, start: int, value: bytes) -> None:
-        self.form = form
-        self.name = name
-        self.between = between
-        self.start = start
-        self.end = start + len(value)
-        self.value = value
-
-    @property
-    def rule(self) -> str:
-        """Decided by syntax alone, so that a fingerprint outlives retraining."""
-        return _RULES.get(self.form) or (
-            "generic-password" if self.name.kind == "password" else "generic-secret"
-        )
+# How far a reader looks for the other end of a URL's account, an element, or what its trigger matched.
+_REACH = 1024
 
 
 def find_candidates(text: bytes, hits: list[tuple[int, int]], in_code: bool) -> list[Candidate]:
-    """One candidate for each value. Of two readings of a value, that of the later trigger is the more exact."""
+    """One candidate for each value. Of two readings, that of the later trigger is the more exact."""
     found: dict[int, Candidate] = {}
     for index, end in sorted(hits):
         candidate = READERS[index](text, end)
@@ -67,36 +50,8 @@ def _is_code(text: bytes, candidate: Candidate) -> bool:
         return value.startswith(b"!")
     if value.translate(None, IDENTIFIER + b"+/=.%-"):
         return True
-    digits = len(value) - len(value.translate(None, DIGITS))
-    return len(value) < 10 or digits < (
-        1 if len(value) >= 20 and b"_" not in value and b"." not in value else 4
-    )
-
-
-def _named(form: str, text: bytes, start: int, end: int) -> Candidate | None:
-    """A value that is a candidate only under a credential's name."""
-    named = name_before(text, start)
-    if not named:
-        return None
-    name, between = named
-    value = text[start:end]
-    if is_plain_words(value) and not words_may_be_secret(
-        value, name, is_bare=form == BARE, is_listed=b"," in between
-    ):
-        return None
-    if name.kind == "session" and b"cookie" not in text[max(start - _COOKIE_REACH, 0) : start].lower():
-        return None  # elsewhere, a session's id is only its name
-    if is_harmless(value) or (b" " in value and form != BYTES and not may_be_passphrase(value, name)):
-        return None
-    return Candidate(form, name, between, start, value)
-
-
-def _implied(
-    form: str, word: bytes, text: bytes, start: int, end: int, between: bytes = b""
-) -> Candidate | None:
-    """A value that its place in the syntax makes a `word`."""
-    name, value = parse_name(word), text[start:end]
-    return Candidate(form, name, between, start, value) if name and not is_harmless(value) else None
+    is_long_word = len(value) >= 20 and b"_" not in value and b"." not in value
+    return len(value) < 10 or count_digits(value) < (1 if is_long_word else 4)
 
 
 def _end(text: bytes, start: int, endings: bytes) -> int:
@@ -109,7 +64,7 @@ def _quoted(text: bytes, start: int) -> Candidate | None:
         return None  # read as a header
     if text.startswith(b"=`", start - 2) and not text.startswith(b" ", start - 3):
         return None  # a shell's command substitution
-    return _named(QUOTED, text, start, _end(text, start, spans.ENDS_WORD))
+    return named(QUOTED, text, start, _end(text, start, spans.ENDS_WORD))
 
 
 def _bare(text: bytes, start: int) -> Candidate | None:
@@ -120,11 +75,11 @@ def _bare(text: bytes, start: int) -> Candidate | None:
     end = spans.bare_end(text, start)
     if text.endswith(b":", start, end):
         return None  # the next key of a mapping
-    return _named(BARE, text, start, end)
+    return named(BARE, text, start, end)
 
 
 def _bare_token(text: bytes, end: int) -> Candidate | None:
-    read = text[max(end - 256, 0) : end]
+    read = text[max(end - _REACH, 0) : end]
     run = read[len(read.rstrip(IDENTIFIER + b"+/.%-")) :]
     if read.endswith(b":" + run) and run.startswith(b"-"):  # the default in `${NAME:-value}`
         run = run[1:]
@@ -134,19 +89,17 @@ def _bare_token(text: bytes, end: int) -> Candidate | None:
 def _element(text: bytes, end: int) -> Candidate | None:
     start = end - 4
     closing = b"]]>" if text.endswith(b"CDATA[", 0, start) else b"</"
-    value, closed, _ = text[start : start + _LONGEST_ELEMENT].partition(closing)
+    value, closed, _ = text[start : start + _REACH].partition(closing)
     value = value.rstrip()
-    return (
-        None
-        if not closed or b"<" in value or b"\n" in value
-        else _named(APART, text, start, start + len(value))
-    )
+    if not closed or b"<" in value or b"\n" in value:
+        return None
+    return named(APART, text, start, start + len(value))
 
 
 def _entry(text: bytes, end: int) -> Candidate | None:
     start, end = end - 4, _end(text, end - 4, spans.ENDS_LINE_VALUE)
     is_code = not spans.closing_quote(text, start) and is_expression(text[start:end])
-    return None if is_code else _named(APART, text, start, end)
+    return None if is_code else named(APART, text, start, end)
 
 
 def _header(text: bytes, end: int) -> Candidate | None:
@@ -155,33 +108,33 @@ def _header(text: bytes, end: int) -> Candidate | None:
     value = text[start:end].rstrip(b".:|")
     if value.rstrip(b"=").count(b"=") or (text.startswith(b'="', end - 1) and value[:-1].islower()):
         return None  # a parameter, as in `Bearer realm="api"`
-    if len(value) < 16 and not value[1:].translate(None, LETTERS[:26] + b"-"):
+    if len(value) < 16 and not value[1:].translate(None, LOWER + b"-"):
         return None  # prose
     scheme = text[max(start - 24, 0) : start].lower()
-    return _implied(HEADER, b"auth", text, start, start + len(value), scheme)
+    return implied(HEADER, b"auth", text, start, start + len(value), scheme)
 
 
 def _url(text: bytes, end: int) -> Candidate | None:
-    before = text[max(end - _LONGEST_URL, 0) : end - 1]
+    before = text[max(end - _REACH, 0) : end - 1]
     user, colon, password = before.rpartition(b"/")[2].partition(b":")
     # A password may hold an @ of its own: the host follows the last one.
     rest = text[end : spans.run_end(text, end, spans.ENDS_WORD)].partition(b"/")[0].partition(b",")[0]
     stop = end + rest.rfind(b"@")
     if colon and password != b"x-oauth-basic":
-        return _implied(URL, b"password", text, end - 1 - len(password), stop, user)
+        return implied(URL, b"password", text, end - 1 - len(password), stop, user)
     start = end - 1 - len(user + colon + password)
-    return None if b"sentry" in rest else _implied(URL, b"token", text, start, start + len(user))
+    return None if b"sentry" in rest else implied(URL, b"token", text, start, start + len(user))
 
 
 def _data_source(text: bytes, end: int) -> Candidate | None:
-    before = text[max(end - _LONGEST_URL, 0) : end].rpartition(b"@")[0]
-    stop = max(end - _LONGEST_URL, 0) + len(before)
+    before = text[max(end - _REACH, 0) : end].rpartition(b"@")[0]
+    stop = max(end - _REACH, 0) + len(before)
     if text.endswith(b"@", 0, end):
         password = before.rpartition(b"/")[2]
     else:
         account = before[before.translate(spans.ENDS_WORD).rfind(b"!") + 1 :].rpartition(b"://")[2]
         password = account.partition(b":")[2]
-    return _implied(URL, b"password", text, stop - len(password), stop)
+    return implied(URL, b"password", text, stop - len(password), stop)
 
 
 def _argument(text: bytes, end: int) -> Candidate | None:
@@ -189,21 +142,25 @@ def _argument(text: bytes, end: int) -> Candidate | None:
     end = _end(text, start, spans.ENDS_WORD)
     option = text[max(start - 40, 0) : start].rstrip(b" \"',").rpartition(b" ")[2]
     if option.startswith(b"-") and parse_name(option):
-        return _named(COMMAND, text, start, end)
-    return _implied(COMMAND, b"password", text, start, end, option)
+        return named(COMMAND, text, start, end)
+    return implied(COMMAND, b"password", text, start, end, option)
 
 
 def _password(form: str, text: bytes, end: int) -> Candidate | None:
-    return _implied(form, b"password", text, end - 4, _end(text, end - 4, spans.ENDS_WORD))
+    return implied(form, b"password", text, end - 4, _end(text, end - 4, spans.ENDS_WORD))
+
+
+def _signing_key(text: bytes, end: int) -> Candidate | None:
+    return implied(QUOTED, b"secret", text, end - 8, _end(text, end - 8, spans.ENDS_WORD), b"(")
 
 
 def _byte_list(text: bytes, end: int) -> Candidate | None:
-    read = text[max(end - 256, 0) : end]
-    start = end - len(read) + read.find(b"0x", read.rfind(b"="))
+    read = text[max(end - _REACH, 0) : end]
+    start = end - len(read) + read.find(b"0x", read.rfind(b"=") + 1)
     listed = text[start : start + spans.LONGEST_VALUE].replace(b"(byte)", b"      ")
-    length = len(listed) - len(listed.lstrip(DIGITS + b"abcdefABCDEFx, \t\r\n"))
+    length = len(listed) - len(listed.lstrip(HEX + b"x, \t\r\n"))
     value = listed[:length].rstrip(b", \t\r\n")
-    return _named(BYTES, text, start, start + len(value)) if value.count(b"0x") >= 8 else None
+    return named(BYTES, text, start, start + len(value)) if value.count(b"0x") >= 8 else None
 
 
 # In the order of the patterns in rules/triggers/judge.toml, which say how far into the value each ends.
@@ -220,6 +177,6 @@ READERS: tuple[Callable[[bytes, int], Candidate | None], ...] = (
     _argument,
     lambda text, end: _password(SQL, text, end),
     lambda text, end: _password(LOGIN, text, end),
-    lambda text, end: _implied(QUOTED, b"secret", text, end - 8, _end(text, end - 8, spans.ENDS_WORD), b"("),
+    _signing_key,
     _byte_list,
 )

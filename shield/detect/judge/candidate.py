@@ -1,0 +1,68 @@
+"""A candidate: a value, its name and the syntax that joins them. Only one worth scoring is ever made."""
+
+from __future__ import annotations
+
+from shield.detect.judge.harmless import is_harmless, is_plain_words, may_be_passphrase, words_may_be_secret
+from shield.detect.judge.names import name_before, parse_name
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from shield.detect.judge.names import Name
+
+FORMS = ("quoted", "bare", "apart", "header", "url", "command", "sql", "login", "bytes")
+QUOTED, BARE, APART, HEADER, URL, COMMAND, SQL, LOGIN, BYTES = FORMS
+_KIND_RULES = {"password": "generic-password", "session": "session-cookie"}
+_FORM_RULES = {HEADER: "auth-header", URL: "url-password", COMMAND: "command-secret", SQL: "sql-password"}
+_COOKIE_REACH = 400
+
+
+class Candidate:
+    """`text[start:end]` is `value`. `between` is what stands between the name and the value."""
+
+    __slots__ = ("form", "name", "between", "start", "end", "value")
+
+    def __init__(self, form: str, name: Name, between: bytes, start: int, value: bytes) -> None:
+        self.form = form
+        self.name = name
+        self.between = between
+        self.start = start
+        self.end = start + len(value)
+        self.value = value
+
+    @property
+    def rule(self) -> str:
+        """Decided by syntax alone, so that a fingerprint outlives retraining."""
+        return _FORM_RULES.get(self.form) or _KIND_RULES.get(self.name.kind, "generic-secret")
+
+
+def named(form: str, text: bytes, start: int, end: int) -> Candidate | None:
+    """A value that is a candidate only under a credential's name."""
+    found = name_before(text, start)
+    if not found:
+        return None
+    name, between = found
+    value = text[start:end]
+    is_bare, is_listed = form == BARE, b"," in between
+    is_ruled_out = (
+        (is_plain_words(value) and not words_may_be_secret(value, name, is_bare, is_listed))
+        or (b" " in value and form != BYTES and not may_be_passphrase(value, name))
+        or (name.kind == "session" and not _is_cookie(text, start, value, between))
+        or is_harmless(value)
+    )
+    return None if is_ruled_out else Candidate(form, name, between, start, value)
+
+
+def implied(
+    form: str, word: bytes, text: bytes, start: int, end: int, between: bytes = b""
+) -> Candidate | None:
+    """A value that its place in the syntax makes a `word`."""
+    name, value = parse_name(word), text[start:end]
+    return Candidate(form, name, between, start, value) if name and not is_harmless(value) else None
+
+
+def _is_cookie(text: bytes, start: int, value: bytes, between: bytes) -> bool:
+    """Outside a cookie, a session's id is only its name, and most often a UUID."""
+    if between != b"=":
+        return False
+    is_token = len(value) >= 24 and value.count(b"-") < 4
+    return is_token or b"cookie" in text[max(start - _COOKIE_REACH, 0) : start].lower()
