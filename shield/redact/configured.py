@@ -38,6 +38,10 @@ class ConfiguredValues:
         self._lock = _thread.allocate_lock()
         self.longest = max((len(form.text) for form in self._forms), default=0)
 
+    def expect(self, size: int) -> None:
+        """Say that a text is coming, so that its decoded pieces are not searched the slow way first."""
+        self._searched += size
+
     def find(self, text: bytes) -> list[Span]:
         hits = self._hits(text)
         if not hits:

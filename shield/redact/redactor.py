@@ -143,6 +143,8 @@ class Redactor:
 
     def detected(self, text: bytes) -> list[Span]:
         """The detector's share of `spans`, for one window. It is the slower one, and can be done ahead."""
+        if len(text) > REACH:
+            self.configured.expect(len(text))
         spans = []
         for match in self._detector.find(text) if self.detects or self._names else ():
             configured = match.rule in self._names
