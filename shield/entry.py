@@ -33,17 +33,16 @@ def guarded(run: Callable[[list[str]], int], args: list[str]) -> int:
         return code
     except KeyboardInterrupt:
         code, message = INTERRUPTED, "interrupted"
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return FAILED
     except Exception as error:
-        code, message = FAILED, f"error: {explain(error)}"
+        code, message = FAILED, "" if isinstance(error, BrokenPipeError) else f"error: {explain(error)}"
     from shield.terminal import complain
 
     try:
-        complain(message)
+        if message:
+            complain(message)
+        sys.stdout.flush()
     except OSError:
-        pass  # standard error is closed or full; the exit code still blocks
+        os._exit(code)  # a stream is closed or full, and Python's own last flush would change the exit code
     return code
 
 

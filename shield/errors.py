@@ -11,7 +11,15 @@ class ShieldError(Exception):
 
 
 class GitError(ShieldError):
-    """git failed, or the repository lacks something that is needed."""
+    """git failed, or the repository lacks something that is needed. `status` is git's exit status."""
+
+    def __init__(self, message: str, status: int | None = None) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class NotARepository(GitError):
+    """The folder is in no git repository."""
 
 
 class PolicyError(ShieldError):

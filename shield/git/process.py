@@ -65,7 +65,7 @@ class Process:
             self._listening.acquire(timeout=2)
             said = self._complaint.decode(errors="replace").strip()
             cause = f"killed by signal {-self._status}" if self._status < 0 else f"exit {self._status}"
-            raise GitError(f"git {self._name} failed ({cause}){': ' if said else ''}{said}")
+            raise GitError(f"git {self._name} failed ({cause}){': ' if said else ''}{said}", self._status)
 
     def __enter__(self) -> Process:
         return self

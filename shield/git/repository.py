@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from shield.errors import GitError
+from shield.errors import GitError, NotARepository
 from shield.files import read_if_present
 from shield.git.process import Process
 
@@ -62,7 +62,7 @@ class Repository:
             inside, rest = ask("--is-inside-work-tree", "--show-cdup", "--absolute-git-dir").split("\n", 1)
         except GitError as error:
             if "not a git repository" in str(error):
-                raise GitError(f"{os.path.abspath(cwd)} is not in a git repository") from None
+                raise NotARepository(f"{os.path.abspath(cwd)} is not in a git repository") from None
             raise
         if inside != "true":
             git_dir = os.path.normpath(ask("--absolute-git-dir"))
@@ -84,7 +84,7 @@ class Repository:
         try:
             return self.lines("rev-parse", "--quiet", "--verify", "--end-of-options", name)[0]
         except GitError as error:
-            if "(exit 1)" in str(error):
+            if error.status == 1:
                 return None
             raise
 

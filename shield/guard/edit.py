@@ -13,7 +13,9 @@ if TYPE_CHECKING:
     from shield.model import Verdict
 
 
-def check_edit(root: str | None, path: str, old: bytes, new: bytes, agent: str | None) -> Verdict:
+def check_edit(
+    root: str | None, path: str, old: bytes, new: bytes, agent: str | None, logged: bool = True
+) -> Verdict:
     """Judge the lines that `new` adds to `old`. `path` is relative to `root`, the top of the work tree."""
     terms = Terms(load_policy(root), None)
     scanner = Scanner(terms.policy)
@@ -26,7 +28,7 @@ def check_edit(root: str | None, path: str, old: bytes, new: bytes, agent: str |
         elif agent:
             terms.policy.exceptions.pragmas = False
     verdict = decide("edit", agent, sightings, terms, scanner.detector)
-    if verdict.blocking and root:
+    if verdict.blocking and root and logged:
         from shield.guard.trail import record_verdict
 
         record_verdict(root, verdict)  # `shield allow` finds the fingerprint there

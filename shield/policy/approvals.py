@@ -6,7 +6,7 @@ import os
 
 from shield import places
 from shield.errors import PolicyError
-from shield.files import read_if_present
+from shield.files import read_if_present, write_atomically
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -47,3 +47,14 @@ class Approvals:
         except OSError as error:
             raise PolicyError(f"cannot record the approval in {self._path}: {error.strerror}") from None
         self.of(kind).update(new)
+
+    def forget_history(self) -> None:
+        """Drop what an install recorded, and keep what a person granted."""
+        if not self.of(COMMIT):
+            return
+        prefix = f"{_VERSION} {COMMIT} ".encode()
+        lines = (read_if_present(self._path) or b"").splitlines()
+        if kept := [line for line in lines if line and not line.startswith(prefix)]:
+            write_atomically(self._path, b"\n".join(kept))
+        else:
+            os.unlink(self._path)
