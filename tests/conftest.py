@@ -57,6 +57,15 @@ def repo(tmp_path):
 
 
 @pytest.fixture
+def guarded(repo):
+    """A repository with one pushed commit, a remote named origin, and Shield's hooks."""
+    repo.commit({"README": "hello\n"})
+    repo.add_remote()
+    repo.git("push", "-q", "origin", "main")
+    return repo.install()
+
+
+@pytest.fixture
 def make_token(request):
     """Gives a different well-formed fake secret at each call."""
     from shield.detect.examples import sample

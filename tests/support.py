@@ -27,6 +27,14 @@ def shield(*args, cwd=None, env=None, input=None):
     return run([sys.executable, "-P", "-m", "shield", *args], cwd, env, input)
 
 
+def git_version():
+    return tuple(map(int, run(["git", "version"]).stdout.split()[2].split(".")[:2]))
+
+
+def places(findings):
+    return [(finding["path"], finding["line"]) for finding in findings]
+
+
 def write_user_policy(text):
     path = Path(os.environ["HOME"], ".config/shield/policy.toml")
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -66,6 +74,28 @@ class Repo:
             self.stage(files)
         self.git("-c", "core.hooksPath=/dev/null", "commit", "-q", "--allow-empty", "-m", message)
         return self.git("rev-parse", "HEAD").stdout.strip()
+
+    def install(self, *options):
+        done = self.shield("install", *options)
+        assert done.returncode == 0, done.stderr
+        return self
+
+    def add_remote(self, name="origin", *options):
+        """A bare repository beside this one."""
+        remote = Repo.create(self.path.with_name(f"{self.path.name}-{name}.git"), "--bare", *options)
+        self.git("remote", "add", name, remote.path)
+        return remote
+
+    def clone(self, name, *options):
+        path = self.path.with_name(name)
+        self.git("clone", "-q", *options, self.path.as_uri(), path)
+        return Repo(path)
+
+    def try_push(self, *args, env=None):
+        return self.git("push", *(args or ("origin", "main")), env=env, check=False)
+
+    def write_hook(self, name, body):
+        self.write(name, f"#!/bin/sh\n{body}\n").chmod(0o755)
 
     def try_commit(self, files=None, *options, env=None):
         """Commit as a user would, through whatever hooks there are."""

@@ -1,0 +1,47 @@
+import random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from shield.detect import windows
+from shield.guard.scanner import Scanner
+from shield.policy.schema import Policy
+
+
+@given(st.randoms(use_true_random=True))
+def test_changed_spans_cover_every_new_line(rng):
+    old = [b"%d %s\n" % (rng.randrange(50), b"x" * rng.randrange(80)) for _ in range(rng.randrange(600))]
+    new = [*old]
+    for number in range(rng.randrange(6)):
+        at = rng.randrange(len(new) + 1)
+        new[at : at + rng.choice([0, 1, 200])] = [b"new %d\n" % number] * rng.choice([0, 1, 30])
+    text = b"".join(new)[: rng.choice([None, None, -3])]
+    spans = windows.changed_spans(b"".join(old), text)
+    assert spans == sorted(spans) and all(a[1] <= b[0] for a, b in zip(spans, spans[1:], strict=False))
+    covered = {line for start, end in spans for line in text[start:end].splitlines()}
+    assert set(text.splitlines()) - set(b"".join(old).splitlines()) <= covered
+
+
+def test_small_change_to_a_large_file_gives_a_small_span():
+    old = b"".join(b"line %d\n" % number for number in range(100_000))
+    [(start, end)] = windows.changed_spans(old, old.replace(b"line 5000\n", b"changed\n"))
+    assert end - start < 500
+    assert windows.changed_spans(old, old) == []
+
+
+@pytest.mark.parametrize("filler", [b"some words\n", b"some words "])
+@pytest.mark.parametrize("streamed", [False, True])
+def test_secrets_across_cuts_are_found_once(make_token, filler, streamed, monkeypatch):
+    monkeypatch.setattr(windows, "PIECE", 1000)
+    monkeypatch.setattr(windows, "REACH", 200)
+    monkeypatch.setattr(windows, "_CONTEXT", 100)
+    monkeypatch.setattr(windows, "_STREAM_BUFFER", 3000)
+    rng = random.Random(0)
+    tokens = [make_token().encode() for _ in range(400)]
+    text = b"".join(filler * rng.randrange(1, 9) + token + b" " for token in tokens)
+    content = (lambda: (text[at : at + 777] for at in range(0, len(text), 777))) if streamed else text
+    found = Scanner(Policy()).content("a.txt", content)
+    assert [(s.value, s.line) for s in found] == [
+        (t, text.count(b"\n", 0, text.index(t)) + 1) for t in tokens
+    ]
