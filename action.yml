@@ -65,6 +65,8 @@ runs:
         elif [[ $AFTER =~ ^0+$ ]]; then
           echo "A deletion adds nothing to scan."
           exit 0
+        elif [[ ! $BEFORE =~ ^0+$ && $(git rev-parse --is-shallow-repository) == true ]]; then
+          range="$BEFORE..$AFTER" # an error, with its mend, if the checkout lacks the old tip
         elif has "$BEFORE" && { on_default || [[ $EXCEPTIONS != protected ]]; }; then
           range="$BEFORE..$AFTER"
         elif ! on_default && has "$default"; then

@@ -89,7 +89,7 @@ SPACED_HEX = Encoding(
 
 def follows_text(text: bytes, hit: int) -> bool:
     """Whether the base64 before a hit truly is text: the trigger lets a little of any image through."""
-    for words in BASE64.part.findall(text, max(hit - 28, 0), hit):
+    for words in BASE64.part.findall(text, max(hit - _LONGEST_LINE, 0), hit):
         if any(_TEXT in _from_base64(words[skip:]).translate(_SHAPE) for skip in range(4)):
             return True
     return False

@@ -1,0 +1,1 @@
+"""Adopting the settings of gitleaks and detect-secrets."""
