@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from shield import leanjson
+from shield import audit, leanjson
 from shield.errors import CLEAN, FAILED, ShieldError, explain
 from shield.gate.adapters import deadline
 from shield.gate.adapters.base import AFTER, BEFORE
@@ -94,7 +94,7 @@ def _before(adapter: Adapter, origin: str, workspace: str | None) -> Reply:
 
 
 def _after(adapter: Adapter, workspace: str | None) -> Reply:
-    from shield.gate import memory, memory_log
+    from shield.gate import memory
     from shield.git.repository import find_root
     from shield.policy.load import load_policy
     from shield.redact.redactor import Redactor
@@ -114,13 +114,12 @@ def _after(adapter: Adapter, workspace: str | None) -> Reply:
     redacted = Redactor.from_policy(load_policy(root), root).value(output)
     if redacted == output:
         return adapter.silence()
-    memory_log.record_redaction(adapter.name, adapter.session(), root)
+    audit.record("redaction", runtime=adapter.name, session=adapter.session(), repository=root)
     return adapter.replacement(redacted)
 
 
 def _fail(adapter: Adapter, cause: str) -> int:
     """Deny in every way that a runtime understands: by its JSON, on standard error, and by exit 2."""
-    from shield import audit
     from shield.terminal import complain
 
     audit.record("decision", decision=DENY, cause="error", runtime=adapter.name, reason=cause)

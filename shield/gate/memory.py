@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from shield.gate.call import ToolCall
     from shield.policy.schema import Policy
 
-HANDED_OVER = "handed-over"
+HANDED_OVER, APPROVED_EARLIER = "handed-over", "approved"
 # A request's id is this many hex digits of its run and of its call: too few to confirm a guessed secret.
 ID_DIGITS = 5
 
@@ -26,7 +26,7 @@ _INCIDENTAL_KEYS = frozenset(
 
 def settle(call: ToolCall, decision: Decision, policy: Policy) -> Decision:
     """The final decision, which is also recorded. An approval lifts a question, never a denial."""
-    run, described = _run_of(call), memory_log.describe(call, policy)
+    run, described = _run_of(call), memory_log.describe(call, decision, policy)
     approval: dict[str, Any] = {}
     if run.exists():
         _forgive(run, decision)
@@ -41,7 +41,9 @@ def settle(call: ToolCall, decision: Decision, policy: Policy) -> Decision:
             decision = _approved(call, decision, policy)
         else:
             decision = _ask(run, call, decision, described)
-    memory_log.record_decision(described, decision, **approval)
+    if decision.cause in (HANDED_OVER, APPROVED_EARLIER):
+        described |= {"cause": decision.cause, "reason": decision.reason}
+    audit.record("decision", decision=decision.action, risk=decision.risk, **described, **approval)
     return decision
 
 
@@ -98,7 +100,7 @@ def _ask(run: Run, call: ToolCall, decision: Decision, described: dict[str, Any]
 def _approved(call: ToolCall, decision: Decision, policy: Policy) -> Decision:
     """With no mode in the policy, Shield drops its own question and leaves the runtime's prompts alone."""
     action = NONE if call.has_prompts and policy.gate.mode is None else ALLOW
-    return _changed(decision, action, "A person approved this call earlier in the run.", "approved")
+    return _changed(decision, action, "A person approved this call earlier in the run.", APPROVED_EARLIER)
 
 
 def _count_block(

@@ -18,10 +18,10 @@ def texts(fields: Fields, *names: str) -> list[str]:
     for name in names:
         if (value := fields.get(name)) is None:
             continue
-        values = value if isinstance(value, list) else [value]
-        if not all(isinstance(item, str) for item in values):
-            raise ShieldError(f"`{name}` in the hook's input is not text")
-        found += values
+        for item in value if isinstance(value, list) else [value]:
+            if not isinstance(item, str):
+                raise ShieldError(f"`{name}` in the hook's input is not text")
+            found.append(item)
     return found
 
 

@@ -63,7 +63,7 @@ class Gemini(Adapter):
         return os.path.join(os.environ.get("GEMINI_CLI_HOME") or os.path.expanduser("~"), ".gemini")
 
     def can_ask(self) -> bool:
-        """Its undocumented `ask` makes a run without a terminal hang, and a hook cannot tell which it is in."""
+        """Its undocumented `ask` hangs a run that has no terminal, and a hook cannot tell if it has one."""
         return False
 
     def tool_name(self) -> str:
