@@ -78,10 +78,11 @@ def command(
       shield redact --in-place checkpoints/ state.sqlite
       shield redact --in-place --transcripts --dry-run
     """
-    if (transcripts or dry_run) and not in_place:
-        raise click.UsageError(f"{'--transcripts' if transcripts else '--dry-run'} needs --in-place.")
+    in_place = in_place or dry_run
+    if transcripts and not in_place:
+        raise click.UsageError("--transcripts needs --in-place or --dry-run.")
     if in_place and ("-" in paths or not (paths or transcripts)):
-        raise click.UsageError("--in-place needs files, folders or --transcripts.")
+        raise click.UsageError("--in-place and --dry-run need files, folders or --transcripts.")
     redactor = make_redactor(env, env_files, no_detect)
     if in_place:
         return _rewrite(redactor, list(paths), transcripts, dry_run)

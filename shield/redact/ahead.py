@@ -13,7 +13,7 @@ from shield.redact.spans import Span, within
 
 _MAX_THREADS = 4
 # Enough to keep the threads busy while the configured values' anchors are being compiled.
-_MAX_WAITING = 8
+_MAX_WAITING = 20
 # Each hit calls into Python. At the default interval it would wait 5 ms for a busy thread every time.
 _SWITCH_INTERVAL = 0.0001
 
@@ -31,7 +31,7 @@ class Ahead:
         if len(text) > len(self.window):  # more was held back than foreseen
             return self._redactor.spans(text)
         detected = within(self._detected.result(), len(self.window) - len(text), len(self.window))
-        return self._redactor.complete(text, detected)
+        return self._redactor.window_spans(text, detected)
 
 
 def detect_ahead(

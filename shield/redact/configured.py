@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 # Compiling the anchors costs about as much as searching this many bytes for each of them in turn.
 _COMPILE_AFTER = 48 << 10
 _COST_OF_A_CALL = 100
+_SHORT = 2 << 10
 
 
 class ConfiguredValues:
@@ -37,10 +38,6 @@ class ConfiguredValues:
         self._searched = 0
         self._lock = _thread.allocate_lock()
         self.longest = max((len(form.text) for form in self._forms), default=0)
-
-    def expect(self, size: int) -> None:
-        """Say that a text is coming, so that its decoded pieces are not searched the slow way first."""
-        self._searched += size
 
     def find(self, text: bytes) -> list[Span]:
         hits = self._hits(text)
@@ -91,7 +88,8 @@ class ConfiguredValues:
         if not self._anchors:
             return []
         self._searched += len(text) + _COST_OF_A_CALL
-        if self._searched > _COMPILE_AFTER:
+        # While another thread compiles, a short text is done sooner than that.
+        if self._searched > _COMPILE_AFTER and not (len(text) < _SHORT and self._lock.locked()):
             return self._compiled().hits(text)
         text, hits = text.lower(), []
         for index, anchor in enumerate(self._anchors):

@@ -22,6 +22,8 @@ _ANCHOR_SIZE = 16
 _TELLING = 2
 # How far into a form anchors are sought. A match is traced back from its anchor, so this bounds that work.
 ANCHOR_REACH = 128
+_DECODABLE_SIZE = 28
+_PRINTABLE = bytes(range(32, 127))
 _ALPHANUMERIC = bytes(code if bytes((code,)).isalnum() else 32 for code in range(256))
 # Encoders write these twice, or add quotes around them.
 DOUBLED = b"$'\"%{}`"
@@ -59,7 +61,7 @@ def forms_of(name: str, value: bytes) -> Iterator[Form]:
 def anchors_of(form: Form, taken: Container[bytes]) -> list[Anchor]:
     """Literals of which every spelling of the form holds one. Those not `taken` are preferred."""
     if form.kind != PLAIN:
-        return _neighbouring_anchors(form.text, taken)
+        return _last_anchor(form, taken) or _neighbouring_anchors(form.text, taken)
     runs = sorted(_runs(form.text[:ANCHOR_REACH]), key=lambda run: -_rarity(run[0]))
     for run, offset in runs:
         if _rarity(run) < 20:
@@ -85,6 +87,19 @@ def _rarity(run: bytes) -> int:
     """A rough count of bits: words and numbers are far more common in text than mixtures are."""
     ordinary = run.isdigit() or (run.isalpha() and (run.isupper() or run[1:].islower()))
     return len(run) * (2 if ordinary else 4)
+
+
+def _last_anchor(form: Form, taken: Container[bytes]) -> list[Anchor]:
+    """One anchor at the end, which halves the cost of compiling.
+
+    If a line break falls inside it, enough of a long, printable value lies before the break for the
+    detector to see encoded text there, and to hand it back decoded.
+    """
+    size = 12 if form.kind == HEX else 8
+    start = min(len(form.text), ANCHOR_REACH) - size
+    anchor = form.text[start : start + size].lower()
+    decodable = len(form.value) >= _DECODABLE_SIZE and not form.value.translate(None, _PRINTABLE)
+    return [(anchor, start)] if decodable and anchor.isalnum() and anchor not in taken else []
 
 
 def _neighbouring_anchors(text: bytes, taken: Container[bytes]) -> list[Anchor]:

@@ -143,7 +143,10 @@ class _ShownCopier(Copier):
             copied = self.copy(plain, key)
             if copied is not plain:
                 return copied
-        text, shown = str(item), repr(item)
+        try:
+            text, shown = str(item), repr(item)
+        except Exception:  # a handler that tried the same would print the error, which may quote a secret
+            return f"<unprintable {type(item).__name__}>"
         new_text, new_shown = self.copy(text, key), self.copy(shown, key)
         return item if new_text is text and new_shown is shown else _Shown(new_text, new_shown)
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
     from shield.redact.redactor import Redactor
 
+_PIN_BITS = range(10, 256)
 _TEXTLESS = (
     *(type(None), bool, int, float, complex, range, type),
     *(types.FunctionType, types.BuiltinFunctionType, types.MethodType, types.ModuleType),
@@ -41,6 +42,8 @@ class Copier:
     def _copy(self, item: Any, key: str) -> Any:
         if isinstance(item, str | bytes | bytearray):
             return self._text(item, key)
+        if type(item) is int and item.bit_length() in _PIN_BITS:
+            return self._number(item)
         if isinstance(item, _TEXTLESS):
             return item
         identity = id(item)
@@ -68,6 +71,14 @@ class Copier:
         if isinstance(item, str):
             return mask_text(data, spans, "surrogatepass")
         return bytearray(mask(data, spans)) if isinstance(item, bytearray) else mask(data, spans)
+
+    def _number(self, item: int) -> int | str:
+        """A number that is a configured value as a whole, such as a PIN, becomes a marker."""
+        digits = b"%d" % item
+        spans = [
+            span for span in self.redactor.configured.find(digits) if span.end - span.start == len(digits)
+        ]
+        return spans[0].replacement().decode() if spans and spans[0].verbatim else item
 
     def _key(self, key: Any) -> Any:
         if not isinstance(key, str):

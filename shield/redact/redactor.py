@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
     T = TypeVar("T")
 
-WINDOW = 1 << 20
+WINDOW = 512 << 10
 # A stretch this long beside or inside a marker is a secret in its own right.
 _TELLING_SIZE = 20
 # Up to this many spans, looking for a marker near each beats searching a whole window for one.
@@ -124,13 +124,11 @@ class Redactor:
     def spans(self, data: Data) -> list[Span]:
         """Where the secrets are, in order and without overlaps."""
         if len(data) <= 2 * WINDOW:
-            text = data[:]
-            return self.complete(text, self.detected(text))
+            return self.window_spans(data[:])
         found, overlap = [], self.overlap
         for start in range(0, len(data), WINDOW):
             base = max(start - overlap, 0)
-            text = data[base : start + WINDOW + overlap]
-            for span in self.complete(text, self.detected(text)):
+            for span in self.window_spans(data[base : start + WINDOW + overlap]):
                 # What lies wholly in an overlap is left to the window that sees all around it.
                 if base + span.end > start and base + span.start < start + WINDOW:
                     found.append(span.at(base + span.start, base + span.end))
@@ -143,8 +141,6 @@ class Redactor:
 
     def detected(self, text: bytes) -> list[Span]:
         """The detector's share of `spans`, for one window. It is the slower one, and can be done ahead."""
-        if len(text) > REACH:
-            self.configured.expect(len(text))
         spans = []
         for match in self._detector.find(text) if self.detects or self._names else ():
             configured = match.rule in self._names
@@ -153,9 +149,9 @@ class Redactor:
                 spans.append(Span(match.start, match.end, match.rule, configured, verbatim))
         return spans
 
-    def complete(self, text: bytes, detected: list[Span]) -> list[Span]:
-        """The spans of one window, given the detector's share."""
-        spans = self._with_configured(text, detected)
+    def window_spans(self, text: bytes, detected: list[Span] | None = None) -> list[Span]:
+        """The spans of one window, of which the detector's share may be known already."""
+        spans = self._search(text, detected)
         if 0 in text:
             from shield.redact.wide import wide_spans
 
@@ -168,10 +164,12 @@ class Redactor:
 
     def _in_view(self, view: bytes) -> list[Span]:
         """The spans in a simplified copy of a window."""
-        return self._unmasked(view, self._with_configured(view, self.detected(view)))
+        return self._unmasked(view, self._search(view))
 
-    def _with_configured(self, text: bytes, detected: list[Span]) -> list[Span]:
+    def _search(self, text: bytes, detected: list[Span] | None = None) -> list[Span]:
         spans = self.configured.find(text)
+        if detected is None:
+            detected = self.detected(text)
         if detected:
             # Decoding finds most configured values a second time, with a slightly different start.
             known = {(span.name, span.end) for span in spans}

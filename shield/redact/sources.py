@@ -110,16 +110,22 @@ class Secrets:
             raise ShieldError(f"{path}: larger than {MAX_ENV_FILE_SIZE >> 20} MiB, the limit for a .env file")
         self.files.append(path)
         text = decode_text(data)
+        if "\ufffd" in text and b"\0" not in data:  # a value must keep its bytes, UTF-8 or not
+            text = data.decode("utf-8-sig", "surrogateescape")
         assignments = []
         for binding in parse_stream(io.StringIO(text, newline=None)):
             if binding.error:
-                raise ShieldError(f"{path}:{binding.original.line}: not a NAME=value line")
+                written = binding.original.string  # with any blank lines before it
+                line = binding.original.line + written.count("\n", 0, len(written) - len(written.lstrip()))
+                raise ShieldError(f"{path}:{line}: not a NAME=value line")
             assignments.append((binding.key, binding.value))
         if "${" in text:  # programs differ on expanding references, so mask both readings
             assignments += dotenv_values(stream=io.StringIO(text, newline=None)).items()
         for name, value in dict.fromkeys(assignments):
             if name and value:
                 self._add_one_of_many(name, value)
+                if "$$" in value:  # to Compose and Make, one dollar sign
+                    self._add_one_of_many(name, value.replace("$$", "$"))
 
     def _add_matching(self, pattern: str, environ: Mapping[str, str]) -> None:
         names = _matching(pattern, sorted(environ))

@@ -84,6 +84,15 @@ def test_an_object_that_cannot_be_shown_does_not_fail_the_caller(log, secret):
 
     logger, output = log
     logger.error("%s", secret, extra={"item": Broken()})
+    assert secret not in output.getvalue() and "<unprintable Broken>" in output.getvalue()
+
+
+def test_a_record_that_cannot_be_redacted_is_withheld(log, secret):
+    logger, output = log
+    deep = [secret]
+    for _ in range(5000):
+        deep = [deep]
+    logger.error("%s", secret, extra={"item": deep})
     assert secret not in output.getvalue() and "withheld" in output.getvalue()
 
 

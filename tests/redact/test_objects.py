@@ -39,6 +39,10 @@ def test_types_are_kept_and_the_original_is_not_changed(redactor, secret, build)
     assert original == build(secret)
 
 
+def test_a_number_that_is_a_secret():
+    assert Redactor({"S": "482931"}).value([482931, 14829315, 10**5000]) == [MARKER, 14829315, 10**5000]
+
+
 def test_an_exception(redactor, secret):
     assert redactor.value(KeyError(secret)).args == (MARKER,)
 
@@ -88,6 +92,6 @@ def test_depth(redactor, secret):
             value = [value]
         return value
 
-    assert redactor.value(nested(200, secret)) == nested(200, MARKER)
+    assert redactor.value(nested(400, secret)) == nested(400, MARKER)
     with pytest.raises(ShieldError, match="nested too deeply"):
         redactor.value(nested(5000, secret))

@@ -104,9 +104,15 @@ def test_env_files_as_people_save_them(tmp_path, codec, newline):
     )
 
 
+def test_env_file_values_in_latin_1_and_in_composes_spelling(tmp_path, secret):
+    (tmp_path / "vars").write_bytes(b"A=caf\xe9-4711\n" + f"B=x$${secret}\n".encode())
+    redactor = Redactor(env_files=[tmp_path / "vars"])
+    assert redactor.data(b"caf\xe9-4711 x$" + secret.encode()) == b"[REDACTED:A] [REDACTED:B]"
+
+
 def test_a_broken_env_file_is_refused_without_quoting_it(tmp_path, secret):
-    (tmp_path / "vars").write_text(f'A=fine\nB="{secret}\n')
-    with pytest.raises(ShieldError, match="vars:2") as caught:
+    (tmp_path / "vars").write_text(f'A=fine\n\nB="{secret}\n')
+    with pytest.raises(ShieldError, match="vars:3") as caught:
         Redactor(env_files=[tmp_path / "vars"])
     assert secret not in str(caught.value)
 

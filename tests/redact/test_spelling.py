@@ -108,11 +108,14 @@ def test_base64_at_each_alignment(value, encode, lead):
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\\n", "\n  "])
-def test_wrapped_base64_wherever_the_break_falls(secret, newline):
-    redactor = configured(secret)
-    for lead in range(20, 60):
-        encoded = newline.join(textwrap.wrap(b64(b"\xfe" * lead + secret.encode() + b"\xfe" * 9), 76))
-        assert redactor.text(encoded).count(MARKER) == 1
+@pytest.mark.parametrize("size", [9, 27, 28, 120])
+@pytest.mark.parametrize(("encode", "width"), [(b64, 76), (b64, 64), (bytes.hex, 60)])
+def test_wrapped_encodings_wherever_the_break_falls(newline, size, encode, width):
+    value = made_up(size)
+    redactor = configured(value)
+    for lead in range(60):
+        encoded = newline.join(textwrap.wrap(encode(b"\xfe" * lead + value.encode() + b"\xfe" * 9), width))
+        assert redactor.text(encoded).count(MARKER) == 1, lead
 
 
 def test_hex(secret):
