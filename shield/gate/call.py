@@ -54,6 +54,7 @@ class ToolCall:
     - `raw`: the tool's input as the runtime gave it.
     - `has_prompts`: the runtime asks its user for permission by itself.
     - `scratch`: the runtime's own folders, which the agent may write to.
+    - `origin`: which installed hook delivered the call.
     """
 
     __slots__ = (
@@ -63,6 +64,7 @@ class ToolCall:
         "globs",
         "has_prompts",
         "names_only",
+        "origin",
         "paths",
         "pattern",
         "raw",
@@ -92,6 +94,7 @@ class ToolCall:
         raw: Mapping[str, object] | None = None,
         has_prompts: bool = False,
         scratch: Sequence[str] = (),
+        origin: str = "",
     ) -> None:
         self.tool = tool
         self.cwd = cwd
@@ -108,6 +111,7 @@ class ToolCall:
         self.raw = raw or {}
         self.has_prompts = has_prompts
         self.scratch = scratch
+        self.origin = origin
 
 
 class Decision:

@@ -1,0 +1,1 @@
+"""Analysers for the programs that `rules/commands/` cannot describe with data alone."""

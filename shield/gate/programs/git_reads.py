@@ -1,0 +1,106 @@
+"""git subcommands that print the contents of files."""
+
+from __future__ import annotations
+
+import os
+
+from shield.gate import marks, paths
+from shield.gate.effects import Read
+from shield.gate.shell.stream import Stream, unknown
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from shield.gate.shell.command import Command
+
+
+def show(command: Command) -> Stream:
+    """show, diff, log, cat-file, blame and archive: `REV:path`, and paths whose changes are printed."""
+    shell, args = command.shell, command.args
+    prints_changes = command.has("patch") or (command.has("patch-by-default") and not command.has("summary"))
+    reads = []
+    for word in [*args.operands, *args.all("line-range")]:
+        if command.has("no-index"):
+            command.read_tree(word)
+        elif ":" in word and not word.startswith((":!", ":^", ":(", ":/")):
+            reads.append(Read(shell.path(word.rpartition(":")[2]), stored=True))
+        elif prints_changes and not word.startswith((":!", ":^", ":(exclude")):
+            names = paths.glob(word, shell.cwd, hidden=True) if "*" in word and "**" not in word else []
+            reads += [
+                Read(shell.path(name), stored=True)
+                for name in names or [word.removeprefix(":/")]
+                if _is_file(command, name)
+            ]
+    for read in reads:
+        # What is on disk is the best evidence of what a file holds, if there is any.
+        read.stored = not os.path.exists(read.path)
+    shell.effects.reads += reads
+    command.inputs.append(Stream(marks.UNKNOWN, reads))
+    return command.output()
+
+
+def _is_file(command: Command, word: str) -> bool:
+    """Whether an operand is a path, and not a branch such as `secrets/rotate`."""
+    args = command.args
+    follows_separator = args.separator is not None and word in args.operands[args.separator :]
+    return follows_separator or word.startswith(".") or os.path.lexists(command.shell.path(word))
+
+
+def grep(command: Command) -> Stream:
+    from shield.gate import git_queries, search
+    from shield.gate.programs.grep import query
+
+    shell, words = command.shell, command.args.all("file")
+
+    def shows(path: str) -> bool:
+        if not search.prints_from(path, *query(command)):
+            return False
+        if command.has("ignored") or (command.has("no-index") and not command.has("exclude-standard")):
+            return True
+        return not git_queries.is_ignored(path) if command.has("untracked") else git_queries.is_tracked(path)
+
+    def tracked() -> list[str]:
+        pathspecs = [word for word in words if "*" in word or ":" in word or _is_file(command, word)]
+        return [shell.path(name) for name in git_queries.ask(shell.cwd, "ls-files", "-z", "--", *pathspecs)]
+
+    if command.has("no-index", "untracked"):
+        for word in words or ["."]:
+            command.read_tree(word, shows=shows)
+    else:
+        read = Read(shell.cwd, tracked, shows)
+        shell.effects.reads.append(read)
+        command.inputs.append(Stream(marks.UNKNOWN, [read]))
+    return command.output()
+
+
+def list_files(command: Command) -> Stream:
+    """`git ls-files`, for a command that is then run on the names."""
+    shell, words = command.shell, list(command.words)
+    plain = {
+        "-z",
+        "--",
+        "-c",
+        "--cached",
+        "-o",
+        "--others",
+        "-i",
+        "--ignored",
+        "--exclude-standard",
+        "-co",
+        "-oi",
+    }
+    if not all(marks.is_known(word) and (word in plain or not word.startswith("-")) for word in words):
+        return unknown()
+
+    def names() -> str:
+        from shield.gate.git_queries import ask
+
+        return shell.line.list_names(ask(shell.cwd, "ls-files", "-z", *words))
+
+    return Stream(marks.UNKNOWN, produce=names)
+
+
+def hash_object(command: Command) -> Stream:
+    """With `-w` the contents are stored, from where they can be printed."""
+    if not command.has("low"):
+        command.input().absorb()
+    return unknown()

@@ -1,0 +1,75 @@
+"""Shield's own command line, agent clients, and programs that are not listed."""
+
+from __future__ import annotations
+
+from shield.gate import marks
+from shield.gate.effects import APPEND
+from shield.gate.programs.git_settings import refuse_moved_settings
+from shield.gate.refusals import hook_skip
+from shield.gate.shell import dispatch, specs
+from shield.gate.shell.stream import Stream, joined, unknown
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from shield.gate.shell.command import Command
+
+# Programs that are worth following when they turn up among the arguments of an unknown wrapper.
+_FOLLOWED = ("git", "shield", "bash", "sh", "zsh", "cat", "curl")
+
+
+def shield(command: Command) -> Stream:
+    refuse_moved_settings(command.shell, "shield")
+    child = specs.lookup(f"shield {command.args.rest[0]}") if command.args.rest else None
+    child = child or specs.lookup("shield <other>")
+    assert child
+    return dispatch.run_subcommand(command, child) if command.args.rest else command.output()
+
+
+def shield_run(command: Command) -> Stream:
+    """Secret variables are masked in what `shield run` prints; a sensitive file's other lines are not."""
+    if not command.args.rest:
+        return command.output()
+    output = dispatch.run_command(command.shell.fork(), command.args.rest, command.stdin)
+    return output.through(lambda text: marks.known_part(text, marks.UNKNOWN))
+
+
+def agent_client(command: Command) -> Stream:
+    if any("disableallhooks" in word.lower() or "features.hooks" in word for word in command.words):
+        raise hook_skip("Starting an agent without its hooks")
+    return command.output()
+
+
+def unlisted(command: Command) -> Stream:
+    words = list(command.words)
+    if any(word.partition("://")[0].lower().endswith(("http", "https")) for word in words if "://" in word):
+        command.shell.effects.sends.append(" ".join(words))
+    outputs = [command.output()]
+    if (start := next((i for i, word in enumerate(words) if word in _FOLLOWED), None)) is not None:
+        outputs.append(dispatch.run_command(command.shell.fork(), words[start:], command.stdin))
+    return joined(outputs)
+
+
+def shield_redact(command: Command) -> Stream:
+    return command.input().through(lambda text: marks.UNKNOWN)
+
+
+def formatter(command: Command) -> Stream:
+    if not command.has("safe"):
+        for word in command.args.operands:
+            command.write(word, APPEND)
+    return unknown()
+
+
+def kubernetes_get(command: Command) -> Stream:
+    is_secret = any(word.partition("/")[0] in ("secret", "secrets") for word in command.args.operands[:1])
+    shows_data = command.args.last("format", "name") not in ("name", "wide")
+    return Stream(marks.secret("from a Kubernetes secret")) if is_secret and shows_data else unknown()
+
+
+def print_setting(command: Command) -> Stream:
+    """`aws configure get NAME`."""
+    from shield.redact.names import is_secret_name
+
+    return Stream(
+        "".join(marks.secret(name) for name in command.args.operands if is_secret_name(name)) or marks.UNKNOWN
+    )

@@ -1,0 +1,67 @@
+"""Shell text in, a tree-sitter tree out, with the known gaps of its grammar bridged."""
+
+from __future__ import annotations
+
+from shield.gate import marks
+from shield.gate.refusals import past_limit
+from shield.native import load_extension
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from tree_sitter import Node
+
+MAX_COMMAND_BYTES = 1 << 20
+# Starts the target of an input redirection that stands for a here-document or a here-string.
+HERE_STRING = "\ue003"
+
+
+class Script:
+    """Parsed shell text.
+
+    `mended` is true if it parsed only after a rewrite, and `broken` if not even then. `inputs` holds the
+    here-documents that the rewrite took out, each as (text, whether it is expanded).
+    """
+
+    __slots__ = ("source", "root", "mended", "broken", "inputs")
+
+    def __init__(self, text: str) -> None:
+        # The grammar joins a line that starts with a backslash to the line before it.
+        self.source = marks.encode(text).replace(b"\n\\", b"\n \\").replace(b"\0", b"")
+        if len(self.source) > MAX_COMMAND_BYTES:
+            raise past_limit(f"a command of more than {MAX_COMMAND_BYTES >> 20} MiB")
+        self.inputs: dict[bytes, tuple[bytes, bool]] = {}
+        self.root = parse(self.source)
+        self.mended = self.root.has_error
+        if self.mended:
+            from shield.gate.shell.mend import mend
+
+            self.source = mend(self.source, self.inputs)
+            self.root = parse(self.source)
+        self.broken = self.root.has_error
+
+    def text(self, node: Node) -> bytes:
+        return self.source[node.start_byte : node.end_byte]
+
+    def word_spans(self, nodes: Iterable[Node]) -> list[tuple[int, int]]:
+        """Where the words are. The grammar splits some, such as `$a/$b.txt`, into several nodes."""
+        spans: list[tuple[int, int]] = []
+        for node in nodes:
+            if spans and not self.source[spans[-1][1] : node.start_byte].replace(b"\\\n", b""):
+                spans[-1] = (spans[-1][0], node.end_byte)
+            else:
+                spans.append((node.start_byte, node.end_byte))
+        return spans
+
+
+def parse(source: bytes) -> Node:
+    binding = load_extension("tree_sitter", "_binding")
+    language = binding.Language(load_extension("tree_sitter_bash", "_binding").language())
+    root: Node = binding.Parser(language).parse(source).root_node
+    return root
+
+
+def is_quoted(delimiter: bytes) -> bool:
+    """Whether a here-document with this delimiter is taken literally."""
+    return any(quote in delimiter for quote in b"'\"\\")
