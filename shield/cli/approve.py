@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import click
 
-from shield.gate import memory_requests
-from shield.gate.memory_requests import Request
+from shield.gate.memory import requests
+from shield.gate.memory.requests import Request
 from shield.terminal import printable
 
 
@@ -27,11 +27,11 @@ def command(request_id: str | None, revoke: bool) -> None:
     if request_id is None and revoke:
         raise click.UsageError("--revoke needs an id")
     if request_id is None:
-        click.echo("\n".join(map(_describe, memory_requests.waiting())) or "Nothing is waiting for approval.")
+        click.echo("\n".join(map(_describe, requests.waiting())) or "Nothing is waiting for approval.")
     elif revoke:
-        click.echo(f"Withdrawn: {_describe(memory_requests.revoke(request_id))}")
+        click.echo(f"Withdrawn: {_describe(requests.revoke(request_id))}")
     else:
-        request = memory_requests.approve(request_id)
+        request = requests.approve(request_id)
         click.echo(f"{'Released' if request.is_halt else 'Approved'}: {_describe(request)}")
         click.echo("Tell the agent to go on.")
 

@@ -8,8 +8,8 @@ from typing import Any
 from shield import audit
 from shield.actor import require_person
 from shield.errors import ShieldError
-from shield.gate.memory import grant, person
-from shield.gate.memory_store import APPROVED, ASKED, BLOCKS, HALTED, Run, all_runs
+from shield.gate.memory.settling import grant, person
+from shield.gate.memory.store import APPROVED, ASKED, BLOCKS, HALTED, Run, all_runs
 
 
 @dataclass(frozen=True)

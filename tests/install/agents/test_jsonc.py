@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shield.install import agents_jsonc as jsonc
+from shield.install.agents import jsonc
 from tests.fuzz.fuzz_jsonc import check
 
 FILLER = st.sampled_from(["", " ", "\n\t", "\r\n", " // a, } \n", "//\r\n  ", "/* ] // */"])

@@ -9,10 +9,10 @@ from typing import Any
 
 from shield.errors import ShieldError
 from shield.files import decode_text, read_if_present
-from shield.install import agents_edit as edit
-from shield.install.agents_layout import MANAGED, HookFile, Layout
+from shield.install.agents import edit
+from shield.install.agents.layout import MANAGED, HookFile, Layout
 
-# A runtime's settings files below the managed ones, most binding first: in the project, then in its own folder.
+# The settings files below the managed ones, most binding first: in the project, then in the runtime's folder.
 _FILES = {
     "claude": ((".claude/settings.local.json", ".claude/settings.json"), ("settings.json",)),
     "codex": ((".codex/config.toml",), ("config.toml",)),

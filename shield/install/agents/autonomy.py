@@ -7,9 +7,9 @@ from collections.abc import Collection, Iterator
 
 from shield.errors import ShieldError
 from shield.gate import paths
-from shield.gate.sandbox_secrets import scene_at, secret_variables, sensitive_files
-from shield.install import agents_switches as switches
-from shield.install.agents_layout import LAYOUTS
+from shield.gate.sandbox.reach import scene_at, secret_variables, sensitive_files
+from shield.install.agents import switches
+from shield.install.agents.layout import LAYOUTS
 from shield.install.checks import Check
 from shield.policy.schema import Policy
 
@@ -42,8 +42,8 @@ def autonomy_checks(root: str | None, policy: Policy, gated: Collection[str]) ->
     if len(reachable) > _SHOWN:
         listed += f" and {len(reachable) - _SHOWN} more"
     mend = (
-        'set mode = "auto_approval" under [gate], or take these out of reach: start the agent in a container or '
-        "with `shield run --sandbox`, and run `shield doctor` in there"
+        'set mode = "auto_approval" under [gate], or take these out of reach: start the agent in a container '
+        "or with `shield run --sandbox`, and run `shield doctor` in there"
     )
     return [Check("containment", False, f"{detail} with live credentials in reach: {listed}", mend)]
 
@@ -68,5 +68,10 @@ def _credentials(root: str | None, policy: Policy, gated: Collection[str]) -> li
     logins = {variable for name in gated for variable in _LOGINS[name]}
     own_folders = tuple(os.path.join(os.path.realpath(LAYOUTS[name].home()), "") for name in gated)
     found = sensitive_files(scene_at(root or os.getcwd(), policy, os.environ))
-    files = [path for path in found if not path.startswith(own_folders) and paths.content_of(path, 1)]
+    files = [path for path in found if not path.startswith(own_folders) and _gives_access(path)]
     return files + [f"${name}" for name in secret_variables(policy, os.environ) if name not in logins]
+
+
+def _gives_access(path: str) -> bool:
+    """Shell histories and the system's password hashes are kept from agents too, but are no credentials."""
+    return not path.endswith(("_history", "shadow")) and bool(paths.content_of(path, 1))

@@ -9,10 +9,10 @@ import tempfile
 from collections.abc import Iterator
 
 from shield.errors import ShieldError, explain
-from shield.install import agents_edit as edit
-from shield.install import agents_switches as switches
-from shield.install.agents_autonomy import autonomy_checks
-from shield.install.agents_layout import (
+from shield.install.agents import edit
+from shield.install.agents import switches
+from shield.install.agents.autonomy import autonomy_checks
+from shield.install.agents.layout import (
     LAYOUTS,
     MANAGED,
     PROJECT,

@@ -9,9 +9,9 @@ from typing import Any
 
 from shield.errors import ShieldError
 from shield.files import read_if_present
-from shield.install import agents_jsonc as jsonc
-from shield.install.agents_jsonc import Path
-from shield.install.agents_layout import HookFile, Layout
+from shield.install.agents import jsonc
+from shield.install.agents.jsonc import Path
+from shield.install.agents.layout import HookFile, Layout
 
 _NEW_FILE = "{}\n"
 _BOM = "\ufeff"
@@ -19,13 +19,14 @@ _BOM = "\ufeff"
 
 @dataclass
 class Original:
-    """What uninstalling cannot tell from the file alone. It holds none of the settings, which may be secret."""
+    """What uninstalling cannot tell from the file. It holds none of the settings, which may be secret."""
 
     # The white space of a file that held nothing else.
     blank: str | None = None
     # The white space inside each container that was there but empty, by its dotted path.
     empty: dict[str, str] = field(default_factory=dict)
     dropped_bom: bool = False
+    had_hooks: bool = False
     added_keys: list[str] = field(default_factory=list)
     made_folders: list[str] = field(default_factory=list)
 
@@ -102,6 +103,7 @@ def add_entries(layout: Layout, file: HookFile, text: str | None, original: Orig
         original.blank, text = text, _NEW_FILE
     else:
         original.empty = _empty_containers(layout, file, text)
+        original.had_hooks = bool(lookup(values(text), file.table))
     if text.startswith(_BOM) and not layout.reads_bom:
         original.dropped_bom, text = True, text.removeprefix(_BOM)
     for key, value in layout.file_keys.items():
@@ -131,8 +133,9 @@ def remove_entries(layout: Layout, file: HookFile, text: str, original: Original
             path = path[:-2]
             text = jsonc.remove(text, path)
         text = _prune(text, path[:-1], original)
+    needed_by_later_hooks = lookup(values(text), file.table) and not original.had_hooks
     for key in original.added_keys:
-        if key in values(text) and not lookup(values(text), file.table):  # other hooks would need it
+        if key in values(text) and not needed_by_later_hooks:
             text = _prune(jsonc.remove(text, (key,)), (), original)
     if "".join(text.split()) == "{}" and _dotted(()) not in original.empty:
         return original.blank

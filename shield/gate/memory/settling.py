@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from shield import audit
-from shield.gate import memory_log
+from shield.gate.memory.description import describe
 from shield.gate.call import ALLOW, ASK, DENY, NONE, SAFE, Decision
-from shield.gate.memory_store import APPROVED, ASKED, BLOCKS, HALTED, Run, digest
+from shield.gate.memory.store import APPROVED, ASKED, BLOCKS, HALTED, Run, digest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ _INCIDENTAL_KEYS = frozenset(
 
 def settle(call: ToolCall, decision: Decision, policy: Policy) -> Decision:
     """The final decision, which is also recorded. An approval lifts a question, never a denial."""
-    run, described = _run_of(call), memory_log.describe(call, decision, policy)
+    run, described = _run_of(call), describe(call, decision, policy)
     approval: dict[str, Any] = {}
     if run.exists():
         _forgive(run, decision)

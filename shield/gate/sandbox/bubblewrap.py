@@ -8,13 +8,13 @@ import shutil
 import stat
 import subprocess
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from shield import places
 from shield.errors import ShieldError
 from shield.gate import paths
 from shield.gate.protected import git_folders, protected_paths
-from shield.gate.sandbox_secrets import scene_at, secret_variables, sensitive_files, writable_folders
+from shield.gate.sandbox.reach import scene_at, secret_variables, sensitive_files, writable_folders
 from shield.gate.scene import Scene
 from shield.gate.sensitive import credential_stores
 from shield.gate.workspace import temporary_folders
@@ -25,7 +25,7 @@ from shield.terminal import complain
 # bubblewrap takes at most 9,000 arguments.
 MAX_HIDDEN = 2000
 
-# A new session keeps the command from typing into the terminal. Without its capabilities, root cannot unmount.
+# In a new session the command cannot type into the terminal. Without capabilities, root cannot unmount.
 _ISOLATION = ("--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL")
 _BASE = ("--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc")
 # A read-only mount does not stop a connection to a socket, and the daemons' sockets are here.
@@ -37,13 +37,14 @@ _WRITTEN_BY_GIT = ("worktrees", "refs/remotes", "packed-refs", "shield-clean-ind
 
 @contextlib.contextmanager
 def confined(
-    argv: list[str], policy: Policy, cwd: str, environ: Mapping[str, str], network: bool = False
+    argv: list[str], policy: Policy, cwd: str, environ: Mapping[str, str], network: bool = False,
+    *, env: Sequence[str] = (), env_files: Sequence[str] = ()
 ) -> Iterator[tuple[list[str], dict[str, str]]]:
     """`wrap`, for the length of the command's run.
 
-    A file that does not exist cannot be mounted read-only, so a guard's file that appears is set aside afterwards.
+    What does not exist cannot be mounted read-only, so a guard's file that appears is set aside afterwards.
     """
-    wrapped = wrap(argv, policy, cwd, environ, network)
+    wrapped = wrap(argv, policy, cwd, environ, network, env=env, env_files=env_files)
     absent = [path for path in _guard_paths(scene_at(cwd, policy, environ)) if not os.path.lexists(path)]
     try:
         yield wrapped
@@ -55,9 +56,13 @@ def confined(
 
 
 def wrap(
-    argv: list[str], policy: Policy, cwd: str, environ: Mapping[str, str], network: bool = False
+    argv: list[str], policy: Policy, cwd: str, environ: Mapping[str, str], network: bool = False,
+    *, env: Sequence[str] = (), env_files: Sequence[str] = ()
 ) -> tuple[list[str], dict[str, str]]:
-    """The command line and the environment that run `argv` in the sandbox."""
+    """The command line and the environment that run `argv` in the sandbox.
+
+    `env` and `env_files` name secret variables and files besides the policy's.
+    """
     scene = scene_at(cwd, policy, environ)
     if paths.is_within(scene.home, scene.root):
         raise ShieldError(
@@ -68,9 +73,9 @@ def wrap(
     if network or policy.gate.sandbox_network:
         options.append("--share-net")
     options += [*_BASE, *_private_folders(scene, argv[0]), *_bind("--bind", writable)]
-    options += [*_read_only_guard(scene), *_hidden(scene), "--chdir", os.path.realpath(cwd)]
+    options += [*_read_only_guard(scene), *_hidden(scene, env_files), "--chdir", os.path.realpath(cwd)]
     _try_out(options)
-    dropped = {*secret_variables(policy, environ), *filter(is_secret_name, environ), *_SOCKET_VARIABLES}
+    dropped = {*secret_variables(policy, environ, env), *filter(is_secret_name, environ), *_SOCKET_VARIABLES}
     return [*options, "--", *argv], {name: value for name, value in environ.items() if name not in dropped}
 
 
@@ -136,10 +141,10 @@ def _read_only_guard(scene: Scene) -> list[str]:
     return _bind("--bind", above) + _bind("--ro-bind", guarded)
 
 
-def _hidden(scene: Scene) -> list[str]:
-    """A store's folder looks empty. A file cannot be opened, so that it cannot be committed as empty either."""
+def _hidden(scene: Scene, env_files: Sequence[str]) -> list[str]:
+    """A store's folder looks empty. A file cannot be opened, so it cannot be committed as empty either."""
     folders = {os.path.realpath(store) for store in credential_stores(scene.home) if os.path.isdir(store)}
-    files = [path for path in sensitive_files(scene) + _sockets(scene) if not _under(path, folders)]
+    files = [path for path in sensitive_files(scene, env_files) + _sockets(scene) if not _under(path, folders)]
     if len(files) > MAX_HIDDEN:
         raise ShieldError(f"the sandbox can hide {MAX_HIDDEN} sensitive files, and there are {len(files)}")
     options = [word for folder in sorted(folders) for word in ("--tmpfs", folder, "--remount-ro", folder)]

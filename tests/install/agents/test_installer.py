@@ -7,10 +7,10 @@ import pytest
 
 from shield import places
 from shield.errors import ShieldError
-from shield.install import agents_jsonc as jsonc
+from shield.install.agents import jsonc
 from shield.install import launcher
 from shield.install.agents import RUNTIMES, install_agent, uninstall_agent
-from shield.install.agents_layout import LAYOUTS
+from shield.install.agents.layout import LAYOUTS
 from tests.support import run
 
 THEIRS = '{"matcher": "Edit", "hooks": [{"type": "command", "command": "lint"}]}'

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from shield.cache import load_data
 from shield.errors import ShieldError
@@ -11,7 +11,7 @@ from shield.gate import paths
 from shield.gate.call import ToolCall
 from shield.gate.scene import Scene
 from shield.gate.sensitive import SensitiveFiles, credential_stores
-from shield.gate.workspace import work_trees
+from shield.gate.workspace import temporary_folders, work_trees
 from shield.policy.schema import Policy
 from shield.redact.redactor import Redactor
 
@@ -32,22 +32,28 @@ def writable_folders(scene: Scene) -> list[str]:
     return [folder for folder in dict.fromkeys(work_trees(scene.root) + listed) if os.path.exists(folder)]
 
 
-def secret_variables(policy: Policy, environ: Mapping[str, str]) -> list[str]:
-    """The variables whose values redaction would mask, or that hold even a doubtful secret."""
-    redactor = Redactor.from_policy(policy, environ=environ, warnings=True)
+def secret_variables(policy: Policy, environ: Mapping[str, str], named: Sequence[str] = ()) -> list[str]:
+    """The variables that are listed as secret, or that hold even a doubtful secret."""
+    redactor = Redactor.from_policy(policy, env=named, environ=environ, warnings=True)
     lines = {name: f"{name}={value}" for name, value in environ.items() if name not in _NEEDED_VARIABLES}
-    return sorted(name for name, line in lines.items() if not redactor.text(line).endswith(environ[name]))
+    listed = [*named, *policy.redact.env]
+    return sorted(
+        name
+        for name, line in lines.items()
+        if any(paths.wildcard(pattern, name) for pattern in listed) or not redactor.text(line).endswith(environ[name])
+    )
 
 
-def sensitive_files(scene: Scene) -> list[str]:
+def sensitive_files(scene: Scene, named: Sequence[str] = ()) -> list[str]:
     """The real paths of the credential stores, and of sensitive files in the workspace and near it."""
     sensitive = SensitiveFiles(scene)
     stores = [*credential_stores(scene.home), *load_data("gate.toml")["credentials"]["system"]]
-    depths = dict.fromkeys([scene.home, os.path.dirname(scene.root)], NEARBY_DEPTH)
-    depths.pop(os.sep, None)
+    nearby = {scene.home, os.path.dirname(scene.root)} - {os.sep, *temporary_folders(scene)}
+    depths = dict.fromkeys(nearby, NEARBY_DEPTH)
     depths |= dict.fromkeys([*stores, *writable_folders(scene)], paths.MAX_PATH_LENGTH)
     found = [path for top, depth in depths.items() for path in _files(top, depth) if sensitive.kind(path)]
     found += [os.path.join(scene.root, os.path.expanduser(name)) for name in scene.policy.redact.env_files]
+    found += map(scene.path, named)
     return sorted({os.path.realpath(path) for path in found if os.path.isfile(path)})
 
 

@@ -11,13 +11,10 @@ import sys
 from shield import places
 from shield.errors import ShieldError
 from shield.files import read_if_present, write_atomically
-from shield.gate.memory_store import digest
-from shield.install import agents_edit as edit
-from shield.install.agents_doctor import agent_checks
-from shield.install.agents_edit import Original
-from shield.install.agents_layout import LAYOUTS, MANAGED, PROJECT, HookFile, Layout
-
-__all__ = ["RUNTIMES", "agent_checks", "install_agent", "uninstall_agent"]
+from shield.gate.memory.store import digest
+from shield.install.agents import edit
+from shield.install.agents.edit import Original
+from shield.install.agents.layout import LAYOUTS, MANAGED, PROJECT, HookFile, Layout
 
 RUNTIMES = tuple(LAYOUTS)
 
@@ -26,7 +23,7 @@ def install_agent(name: str, scope: str, root: str | None) -> list[str]:
     """Add the gate to a runtime's hooks, or bring it up to date. Gives the lines to print."""
     if sys.platform == "win32":
         raise ShieldError(
-            f"agent hooks cannot be installed on Windows; add `shield gate {name}` to the runtime's hooks by hand"
+            f"on Windows, add `shield gate {name}` to the runtime's hooks by hand"
         )
     layout = LAYOUTS[name]
     file = _file_in_force(layout.files(scope, root))
