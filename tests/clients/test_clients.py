@@ -11,7 +11,7 @@ import pytest
 
 from shield import audit
 from shield.install.agents import install_agent
-from shield.install.agents_layout import LAYOUTS
+from shield.install.agents.layout import LAYOUTS
 from tests.clients import model
 from tests.clients.clients import CLIENTS
 from tests.support import run, write_user_policy
@@ -31,14 +31,15 @@ def drive(repo, home, tmp_path):
             (home / file).parent.mkdir(exist_ok=True)
             (home / file).write_text(text)
 
-    def drive(name, calls, *mounts, setup=":"):
+    def drive(name, calls, *mounts, setup=":", without=""):
         if missing := [program for program in (name, "node", "bwrap") if not PROGRAMS[program]]:
             pytest.skip(f"{missing[0]} is not on PATH")
         client, script, requests = CLIENTS[name], tmp_path / "script", tmp_path / "requests"
         script.write_text(json.dumps(calls))
         (tmp_path / "tmp").mkdir(exist_ok=True)
         path = [os.environ["PATH"], *(os.path.dirname(PROGRAMS[program]) for program in (name, "node"))]
-        session = [sys.executable, "-P", model.__file__, script, requests, "--", *client.argv]
+        session = [sys.executable, "-P", model.__file__, script, requests, "--"]
+        session += [word for word in client.argv if word != without]
         done = run(
             [PROGRAMS["bwrap"], *ISOLATED, *mounts, "sh", "-c", f'{setup} && exec "$@"', "sh", *session],
             repo.path,
@@ -62,13 +63,14 @@ def test_leaks_are_refused_and_clean_work_goes_through(drive, repo, make_token, 
     client, tokens = CLIENTS[name], [make_token() for _ in range(4)]
     repo.commit()
     repo.write(".env", f"GITHUB_TOKEN={tokens[0]}\n")
+    repo.write(".netrc", f"machine github.com login me password {tokens[0]}\n")
     repo.write("config.py", f'token = "{tokens[1]}"\n')
     repo.write("build.log", f"signed in with {tokens[2]} today\n")
     install_agent(name, "project", str(repo.path))
     shown = drive(
         name,
         [
-            client.read(f"{repo.path}/.env"),
+            client.read(f"{repo.path}/.netrc"),  # Gemini CLI's file tool refuses .env by itself
             client.shell("cat .env"),
             client.shell("git add config.py && git commit -m leak"),
             client.write(f"{repo.path}/new.py", f'key = "{tokens[3]}"'),
@@ -108,13 +110,14 @@ def test_a_managed_install_gates_the_client(drive, repo, name):
     """In a mount namespace with an /etc of its own."""
     install = f"{sys.executable} -P -m shield install --agent {name} --managed"
     private_etc = ["--unshare-user", "--uid", "0", "--gid", "0", "--tmpfs", "/etc"]
-    kept = ["--ro-bind", "/etc/passwd", "/etc/passwd"]
+    kept = ["--ro-bind", "/etc/passwd", "/etc/passwd", "--ro-bind-try", "/etc/ssl", "/etc/ssl"]
     drive(
         name,
         [CLIENTS[name].shell("git commit --no-verify --allow-empty -m x")],
         *private_etc,
         *kept,
         setup=install,
+        without="--dangerously-bypass-hook-trust",
     )
     assert denials() == ["hook-skip"]
 

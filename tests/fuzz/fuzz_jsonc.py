@@ -2,7 +2,7 @@
 
 import json
 
-from shield.install import agents_jsonc as jsonc
+from shield.install.agents import jsonc
 
 
 def check(data: bytes) -> None:

@@ -7,9 +7,8 @@ import pytest
 
 from shield import audit, places
 from shield.errors import ShieldError
-from shield.gate import memory_requests, memory_store
 from shield.gate.call import ALLOW, ASK, DENY, HIGH, LOW, NONE, SAFE, Decision, FileChange, ToolCall
-from shield.gate.memory import settle
+from shield.gate.memory import requests, settle, store
 from shield.policy.load import load_policy
 from tests.gate.runtimes import gate, payload, shell
 from tests.support import AGENT, write_user_policy
@@ -62,7 +61,7 @@ def test_a_person_approves_from_another_process_and_an_agent_cannot(repo):
     ids=str,
 )
 def test_an_approval_is_for_that_exact_call(other):
-    memory_requests.approve(request_in(put(QUESTION)))
+    requests.approve(request_in(put(QUESTION)))
     assert put(QUESTION, raw={"description": "reworded"}).action == ALLOW
     assert put(QUESTION, **other).action == ASK
 
@@ -71,19 +70,19 @@ def test_an_approved_write_is_for_that_content():
     def write(content):
         return put(QUESTION, "", "Write", changes=[FileChange("a", content=content)])
 
-    memory_requests.approve(request_in(write("one")))
+    requests.approve(request_in(write("one")))
     assert (write("one").action, write("two").action) == (ALLOW, ASK)
 
 
 def test_an_approval_lifts_no_denial_and_skips_no_prompt_of_the_runtime():
-    memory_requests.approve(request_in(put(QUESTION)))
+    requests.approve(request_in(put(QUESTION)))
     assert put(LEAK).action == DENY
     assert put(QUESTION, has_prompts=True).action == NONE
 
 
 def test_an_unknown_id_is_an_error():
     with pytest.raises(ShieldError, match="nothing waits"):
-        memory_requests.approve("../../x")
+        requests.approve("../../x")
 
 
 @pytest.mark.parametrize(("runtime", "then"), [("claude", "allow"), ("codex", "deny")])
@@ -104,7 +103,7 @@ def test_repeated_blocks_hand_the_run_over_until_a_person_releases_it():
     assert [put(it).action for it in (WRITE, FIXED, QUESTION)] == [DENY] * 3
     assert put(Decision(NONE, risk=SAFE)).action == NONE
     assert put(WRITE, session="run-2").action == ALLOW
-    memory_requests.approve(request_in(blocks[2]))
+    requests.approve(request_in(blocks[2]))
     assert put(WRITE).action == ALLOW and "hand over" not in put(LEAK).reason
     assert (len(logged("escalation")), logged("release")[0]["approved_by"]) == (1, getpass.getuser())
 
@@ -134,22 +133,23 @@ def test_four_agents_at_once_lose_no_count_and_no_record(repo):
 
 
 def test_state_is_bounded(monkeypatch):
-    monkeypatch.setattr(memory_store, "MAX_RUNS", 4)
-    monkeypatch.setattr(memory_store, "MAX_ENTRIES", 5)
+    monkeypatch.setattr(store, "MAX_RUNS", 4)
+    monkeypatch.setattr(store, "MAX_ENTRIES", 5)
     for number in range(10):
         put(QUESTION, session=f"other-{number}")
-    memory_requests.approve(request_in(put(QUESTION)))
+    requests.approve(request_in(put(QUESTION)))
     for number in range(10):
         put(QUESTION, f"make {number}")
-    assert len(memory_store.all_runs()) == 4
-    assert max(len(run.entries()) for run in memory_store.all_runs()) == 5
+    assert len(store.all_runs()) == 4
+    assert max(len(run.entries()) for run in store.all_runs()) == 5
     assert put(QUESTION).action == ALLOW
 
 
 def test_nothing_kept_holds_a_secret(repo, token):
     write_user_policy('[gate]\nmode = "request_approval"')
     configured, weak = "plain words " + "in a row", "sun" + "shine1"
-    commands = [f"./deploy {token}", f"./deploy '{configured}'", f"mysql -u root -p{weak}"]
+    commands = [f"./deploy {token}", f"./deploy '{configured}'", f"./deploy --password {weak}"]
+    commands += [f"PGPASSWORD={weak} psql postgres://me:{weak}@db.internal", f"./fetch -u me:{weak}"]
     calls = [shell("codex", repo.path, command) for command in commands]
     calls.append(payload("codex", repo.path, "Write", {"file_path": f"/{token}", "content": configured}))
     for sent in calls:

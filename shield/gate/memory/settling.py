@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from shield import audit
-from shield.gate.memory.description import describe
 from shield.gate.call import ALLOW, ASK, DENY, NONE, SAFE, Decision
+from shield.gate.memory.description import describe
 from shield.gate.memory.store import APPROVED, ASKED, BLOCKS, HALTED, Run, digest
 
 TYPE_CHECKING = False

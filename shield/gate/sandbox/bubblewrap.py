@@ -37,8 +37,14 @@ _WRITTEN_BY_GIT = ("worktrees", "refs/remotes", "packed-refs", "shield-clean-ind
 
 @contextlib.contextmanager
 def confined(
-    argv: list[str], policy: Policy, cwd: str, environ: Mapping[str, str], network: bool = False,
-    *, env: Sequence[str] = (), env_files: Sequence[str] = ()
+    argv: list[str],
+    policy: Policy,
+    cwd: str,
+    environ: Mapping[str, str],
+    network: bool = False,
+    *,
+    env: Sequence[str] = (),
+    env_files: Sequence[str] = (),
 ) -> Iterator[tuple[list[str], dict[str, str]]]:
     """`wrap`, for the length of the command's run.
 
@@ -56,8 +62,14 @@ def confined(
 
 
 def wrap(
-    argv: list[str], policy: Policy, cwd: str, environ: Mapping[str, str], network: bool = False,
-    *, env: Sequence[str] = (), env_files: Sequence[str] = ()
+    argv: list[str],
+    policy: Policy,
+    cwd: str,
+    environ: Mapping[str, str],
+    network: bool = False,
+    *,
+    env: Sequence[str] = (),
+    env_files: Sequence[str] = (),
 ) -> tuple[list[str], dict[str, str]]:
     """The command line and the environment that run `argv` in the sandbox.
 
@@ -144,7 +156,9 @@ def _read_only_guard(scene: Scene) -> list[str]:
 def _hidden(scene: Scene, env_files: Sequence[str]) -> list[str]:
     """A store's folder looks empty. A file cannot be opened, so it cannot be committed as empty either."""
     folders = {os.path.realpath(store) for store in credential_stores(scene.home) if os.path.isdir(store)}
-    files = [path for path in sensitive_files(scene, env_files) + _sockets(scene) if not _under(path, folders)]
+    files = [
+        path for path in sensitive_files(scene, env_files) + _sockets(scene) if not _under(path, folders)
+    ]
     if len(files) > MAX_HIDDEN:
         raise ShieldError(f"the sandbox can hide {MAX_HIDDEN} sensitive files, and there are {len(files)}")
     options = [word for folder in sorted(folders) for word in ("--tmpfs", folder, "--remount-ro", folder)]

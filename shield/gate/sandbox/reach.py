@@ -40,7 +40,8 @@ def secret_variables(policy: Policy, environ: Mapping[str, str], named: Sequence
     return sorted(
         name
         for name, line in lines.items()
-        if any(paths.wildcard(pattern, name) for pattern in listed) or not redactor.text(line).endswith(environ[name])
+        if any(paths.wildcard(pattern, name) for pattern in listed)
+        or not redactor.text(line).endswith(environ[name])
     )
 
 

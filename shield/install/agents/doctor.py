@@ -9,8 +9,7 @@ import tempfile
 from collections.abc import Iterator
 
 from shield.errors import ShieldError, explain
-from shield.install.agents import edit
-from shield.install.agents import switches
+from shield.install.agents import edit, switches
 from shield.install.agents.autonomy import autonomy_checks
 from shield.install.agents.layout import (
     LAYOUTS,

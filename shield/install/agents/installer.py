@@ -22,9 +22,7 @@ RUNTIMES = tuple(LAYOUTS)
 def install_agent(name: str, scope: str, root: str | None) -> list[str]:
     """Add the gate to a runtime's hooks, or bring it up to date. Gives the lines to print."""
     if sys.platform == "win32":
-        raise ShieldError(
-            f"on Windows, add `shield gate {name}` to the runtime's hooks by hand"
-        )
+        raise ShieldError(f"on Windows, add `shield gate {name}` to the runtime's hooks by hand")
     layout = LAYOUTS[name]
     file = _file_in_force(layout.files(scope, root))
     text = edit.read_text(file.path)

@@ -7,9 +7,8 @@ import pytest
 
 from shield import places
 from shield.errors import ShieldError
-from shield.install.agents import jsonc
 from shield.install import launcher
-from shield.install.agents import RUNTIMES, install_agent, uninstall_agent
+from shield.install.agents import RUNTIMES, install_agent, jsonc, uninstall_agent
 from shield.install.agents.layout import LAYOUTS
 from tests.support import run
 
