@@ -13,7 +13,7 @@ def _run_cli(args: list[str]) -> int:
 
 def main() -> None:
     args = sys.argv[1:]
-    if len(args) > 1 and args[0] in entry.LEAN_COMMANDS and not {"-h", "--help"} & set(args):
+    if entry.is_lean(args):
         entry.main(args)
     sys.exit(entry.guarded(_run_cli, args))
 

@@ -23,27 +23,43 @@ _INSTALLATION = f"{zlib.crc32(os.fsencode(places.PACKAGE + sys.version)):08x}"
 _data_files: dict[str, dict[str, Any]] = {}
 
 
-def cached(name: str, key: str, build: Callable[[], Value], refresh: bool = False) -> Value:
+def cached(name: str, key: str, build: Callable[[], Value]) -> Value:
     """The value stored as `name` if it is whole and was built for `key`; else build and store it."""
-    path = os.path.join(places.cache_dir(), _INSTALLATION, name)
     value: Value
-    try:
-        with open(path, "rb") as file:
-            checksum, body = file.read(_CHECKSUM_SIZE), file.read()
-        if not refresh and checksum == _checksum(body):
-            stored_key, value = marshal.loads(body)
-            if stored_key == key:
-                return value
-    except (OSError, ValueError, EOFError, TypeError):
-        pass
+    stored = load(name, key)
+    if stored and stored[:_CHECKSUM_SIZE] == _checksum(body := stored[_CHECKSUM_SIZE:]):
+        value = marshal.loads(body)
+        return value
     value = build()
-    body = marshal.dumps((key, value))  # type: ignore[arg-type]
+    body = marshal.dumps(value)  # type: ignore[arg-type]
+    store(name, key, _checksum(body) + body)
+    return value
+
+
+def load(name: str, key: str) -> bytes | None:
+    """The bytes stored for `key`, unchecked: for large values that carry a checksum of their own."""
+    header = _header(key)
+    try:
+        with open(_path(name), "rb", buffering=0) as file:
+            return file.readall() if file.read(len(header)) == header else None
+    except OSError:
+        return None
+
+
+def store(name: str, key: str, data: bytes) -> None:
     try:
         os.makedirs(places.cache_dir(), mode=0o700, exist_ok=True)
-        write_atomically(path, _checksum(body) + body, 0o600)
+        write_atomically(_path(name), _header(key) + data, 0o600)
     except OSError:
         pass  # a read-only home or a full disk
-    return value
+
+
+def _path(name: str) -> str:
+    return os.path.join(places.cache_dir(), _INSTALLATION, name)
+
+
+def _header(key: str) -> bytes:
+    return f"{len(key)}:{key}".encode("utf-8", "surrogatepass")
 
 
 def _checksum(body: bytes) -> bytes:

@@ -11,8 +11,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-# The first words that need no command-line parser.
-LEAN_COMMANDS = ("gate", "hook")
+
+def is_lean(args: list[str]) -> bool:
+    """Whether a command line can do without click, whose import takes longer than a small scan."""
+    if args[:1] == ["scan"]:
+        from shield.guard.scan import plain_request
+
+        return plain_request(args[1:]) is not None
+    return len(args) > 1 and args[0] in ("gate", "hook") and not {"-h", "--help"} & set(args)
 
 
 def run_lean(args: list[str]) -> int:
@@ -20,6 +26,10 @@ def run_lean(args: list[str]) -> int:
         from shield.gate import hook
 
         return hook.main(args[1:])
+    if args[0] == "scan":
+        from shield.guard.scan import plain_request, scan
+
+        return scan(*plain_request(args[1:]) or ())
     from shield.guard import hooks
 
     return hooks.main(args[1:])

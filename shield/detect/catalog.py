@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import marshal
+import _thread
 import os
 
 from shield import cache, places
@@ -20,34 +20,62 @@ _COMPILING_CODE = ("catalog.py", "named.py", "patterns.py", "providers.py")
 class Catalog:
     """Patterns are numbered: first the rules, then the judge's triggers, then those of encoded text."""
 
-    def __init__(self, compiled: dict[str, Any]) -> None:
-        self.engine = Engine(compiled["database"])
-        self.first_judge_trigger: int = compiled["rule_count"]
-        self.first_encoded_trigger: int = compiled["rule_count"] + compiled["judge_count"]
-        self._packed_rules: bytes = compiled["rules"]
+    def __init__(self) -> None:
+        code = [os.path.join(os.path.dirname(__file__), name) for name in _COMPILING_CODE]
+        data = [*_rule_files(), *map(_trigger_file, STAGES), places.data_path("rules", "providers.toml")]
+        self._key = cache.stamp(*data, *code, hyperscan.__file__)
         self._rules: list[dict[str, Any]] = []
+        counts = cache.cached("pattern-counts", self._key, lambda: [*map(len, self._patterns())])
+        self.first_judge_trigger = counts[0]
+        self.first_encoded_trigger = counts[0] + counts[1]
+        self.engine = self._load_engine()
 
     @property
     def rules(self) -> list[dict[str, Any]]:
-        """Rules with a pattern, in pattern order, then the judge's. Clean text never unpacks them."""
+        """Rules with a pattern, in pattern order, then the judge's. Clean text never loads them."""
         if not self._rules:
-            self._rules = marshal.loads(self._packed_rules)
+            self._rules = cache.cached("rules", self._key, _rules_without_examples)
         return self._rules
+
+    def _patterns(self) -> list[list[str]]:
+        from shield.detect.patterns import trigger_of
+
+        triggers = [trigger_of(rule) for rule in self.rules if "pattern" in rule]
+        return [triggers, *(cache.read_toml(_trigger_file(stage))["patterns"] for stage in STAGES)]
+
+    def _load_engine(self) -> Engine:
+        if stored := cache.load("database", self._key):
+            try:
+                return Engine(stored)
+            except hyperscan.error:
+                pass  # damaged, or built for another CPU in a shared home folder
+        patterns = [pattern.encode() for group in self._patterns() for pattern in group]
+        database = compile_patterns(patterns, once=self.first_judge_trigger)
+        cache.store("database", self._key, database)
+        return Engine(database)
 
 
 _loaded: list[Catalog] = []
+_loading = _thread.allocate_lock()
 
 
 def load_catalog() -> Catalog:
-    if not _loaded:
-        code = [os.path.join(os.path.dirname(__file__), name) for name in _COMPILING_CODE]
-        data = [*_rule_files(), *map(_trigger_file, STAGES), places.data_path("rules", "providers.toml")]
-        key = cache.stamp(*data, *code, hyperscan.__file__)
-        try:
-            _loaded.append(Catalog(cache.cached("catalog", key, _compile)))
-        except hyperscan.error:  # built for another CPU, in a shared home folder
-            _loaded.append(Catalog(cache.cached("catalog", key, _compile, refresh=True)))
+    with _loading:
+        if not _loaded:
+            _loaded.append(Catalog())
     return _loaded[0]
+
+
+def preload_catalog() -> None:
+    """Load the catalog while the caller waits for git. A failure shows when the caller asks for it."""
+
+    def load() -> None:
+        try:
+            load_catalog()
+        except Exception:
+            return
+
+    _thread.start_new_thread(load, ())
 
 
 def read_rules() -> list[dict[str, Any]]:
@@ -69,16 +97,5 @@ def _trigger_file(stage: str) -> str:
     return places.data_path("rules", "triggers", f"{stage}.toml")
 
 
-def _compile() -> dict[str, Any]:
-    from shield.detect.patterns import trigger_of
-
-    rules = [{key: rule[key] for key in rule if key not in _EXAMPLE_KEYS} for rule in read_rules()]
-    triggers = [trigger_of(rule) for rule in rules if "pattern" in rule]
-    judge, encoded = (cache.read_toml(_trigger_file(stage))["patterns"] for stage in STAGES)
-    patterns = [pattern.encode() for pattern in (*triggers, *judge, *encoded)]
-    return {
-        "database": compile_patterns(patterns, once=len(triggers)),
-        "rules": marshal.dumps(rules),
-        "rule_count": len(triggers),
-        "judge_count": len(judge),
-    }
+def _rules_without_examples() -> list[dict[str, Any]]:
+    return [{key: rule[key] for key in rule if key not in _EXAMPLE_KEYS} for rule in read_rules()]

@@ -7,7 +7,7 @@ from shield.model import BLOCK, WARN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Container, Sequence
     from typing import Any
 
     from shield.model import Match
@@ -37,6 +37,24 @@ class Detector:
     def find(self, text: bytes, path: str = "") -> list[Match]:
         """The secrets in the text, in order and without overlaps. The path is evidence for the judge."""
         return self._find(text, path, 0)
+
+    def suspects(self, texts: Sequence[bytes]) -> Container[int]:
+        """The positions of the texts in which `find` could find something, from one pass over them all."""
+        if self._custom_rules or self._plugins:
+            return range(len(texts))
+        hits = self._catalog.engine.hits(b"\n".join(texts))
+        if not hits:
+            return ()
+        from bisect import bisect_left
+        from itertools import accumulate
+
+        ends = list(accumulate(len(text) + 1 for text in texts))
+        found: set[int] = set()
+        for index, end in hits:
+            first = bisect_left(ends, end)
+            # A rule reports only its first hit, so it may have more in any later text.
+            found.update(range(first, len(texts)) if index < self._catalog.first_judge_trigger else [first])
+        return found
 
     def describe(self, rule: str) -> dict[str, Any]:
         """What is known of a rule: `name`, `revoke`, `aliases`."""
@@ -81,10 +99,13 @@ class Detector:
             from shield.detect.judge.verdict import judge
 
             ranked += [(_JUDGED, match) for match in judge(text, path, judge_hits)]
-        if encoded_hits and depth < MAX_DECODE_DEPTH:
-            from shield.detect.encoded import reveal
+        if encoded_hits:
+            from shield.detect.encoded import refuse, reveal
 
-            revealed = reveal(text, encoded_hits, lambda decoded: self._find(decoded, path, depth + 1))
+            def find_deeper(decoded: bytes) -> list[Match]:
+                return self._find(decoded, path, depth + 1)
+
+            revealed = reveal(text, encoded_hits, find_deeper if depth < MAX_DECODE_DEPTH else refuse)
             ranked += [(_DECODED, match) for match in revealed]
         return ranked
 

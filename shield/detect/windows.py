@@ -15,11 +15,10 @@ PIECE = 512 << 10
 # The longest secret, and so how much text is read on each side of a cut.
 REACH = 32 << 10
 # The lines around a change that may inform its verdict.
-_CONTEXT = 400
+_CONTEXT = 256
 _STREAM_BUFFER = 4 << 20
 
-_STRIDE = 4096
-_FINEST_STEP = 64
+_STEPS = (16384, 4096, 1024, 256, 64)
 _PROBE = 96
 
 _BASE64 = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
@@ -34,17 +33,15 @@ def changed_spans(old: bytes, new: bytes) -> list[Span]:
     probes ahead for the next stretch that both have.
     """
     spans: list[Span] = []
-    view, size = memoryview(new), len(new)
+    view, size, starts_with = memoryview(new), len(new), old.startswith
     at = shift = line_end = 0  # new[at] lines up with old[at + shift]
     while True:
-        step = _STRIDE
-        while step >= _FINEST_STEP:
-            while at + step < size and old.startswith(view[at : at + step], at + shift):
+        for step in _STEPS:
+            while at + step < size and starts_with(view[at : at + step], at + shift):
                 at += step
-            step >>= 2
         if len(old) == size + shift and old.endswith(view[at:]):
             return spans
-        gap, found = _FINEST_STEP, -1
+        gap, found = _STEPS[-1], -1
         while at + gap + _PROBE <= size:
             found = old.find(new[at + gap : at + gap + _PROBE], at + shift, at + shift + 2048 + 16 * gap)
             if found >= 0:
@@ -81,6 +78,16 @@ def find_in_spans(detector: Detector, text: bytes, path: str, spans: Iterable[Sp
                     seen.add((match.start, match.value))
                     if (match.start, match.value) not in earlier:
                         yield match
+
+
+def changed_text(old: bytes, new: bytes) -> bytes:
+    """All that `find_in_spans` would read of the changed spans."""
+    return b"\n".join(
+        [
+            new[_edge_before(new, start, _CONTEXT) : _edge_after(new, end, _CONTEXT)]
+            for start, end in changed_spans(old, new)
+        ]
+    )
 
 
 def _edge_before(text: bytes, start: int, margin: int) -> int:

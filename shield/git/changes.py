@@ -6,7 +6,6 @@ import os
 
 from shield.errors import GitError
 from shield.git.objects import file_content, read_objects
-from shield.git.repository import is_null
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +19,7 @@ WORK_TREE = "work tree"
 
 _RAW = ("-r", "-z", "--raw", "--no-abbrev", "--no-renames", "--ignore-submodules=all")
 _LINK_MODE = "120000"
-_SUBMODULE_MODE = "160000"
+_NO_BLOB_MODES = ("000000", "160000")  # absent, or a submodule
 
 
 class Change:
@@ -115,13 +114,10 @@ def _parse(listing: bytes) -> Iterator[tuple[str | None, list[Change]]]:
             continue
         path, words = next(fields), field.lstrip(":").split()
         sides = len(words) // 2
-        blobs = [
-            "" if mode == _SUBMODULE_MODE or is_null(blob) else blob
-            for mode, blob in zip(words[:sides], words[sides:-1], strict=True)
-        ]
+        blobs = [words[sides + side] if words[side] not in _NO_BLOB_MODES else "" for side in range(sides)]
         if words[-1] != "U":  # an unmerged path has no staged content yet
-            olds = [blob for blob in blobs[:-1] if blob]
-            changes.append(Change(commit, path, blobs[-1], olds, words[sides - 1] == _LINK_MODE))
+            blob = blobs.pop()
+            changes.append(Change(commit, path, blob, [*filter(None, blobs)], words[sides - 1] == _LINK_MODE))
     if changes:
         yield commit, changes
 
@@ -144,21 +140,28 @@ def with_contents(
 ) -> Iterator[tuple[Change, list[Content | None]]]:
     """Each change with its new content and then its old ones. Neighbours that share a blob read it once."""
     requests: list[str] = []
-    at_hand: Sequence[str] = ()
+    last: list[str] = []
     for change in changes:
-        blobs = dict.fromkeys((change.blob, *change.olds))
-        requests += [blob for blob in blobs if blob not in at_hand and blob not in ("", WORK_TREE)]
-        at_hand = tuple(blobs)
+        blobs = [change.blob, *change.olds]
+        for blob in blobs:
+            if blob and blob != WORK_TREE and blob not in last:
+                requests.append(blob)
+        last = blobs
     stream = read_objects(repo, requests)
-    held: dict[str, Content | None] = {}
+    last = []
+    last_contents: list[Content | None] = []
     for change in changes:
-        blobs = dict.fromkeys((change.blob, *change.olds))
-        held = {blob: held[blob] for blob in blobs if blob in held}
-        held[""] = b""
-        if change.blob == WORK_TREE:
-            held[WORK_TREE] = file_content(os.path.join(repo.root, change.path))
-        held |= {blob: next(stream) for blob in blobs if blob not in held}
-        yield change, [held[blob] for blob in (change.blob, *change.olds)]
+        blobs = [change.blob, *change.olds]
+        contents: list[Content | None] = []
+        for blob in blobs:
+            if blob == WORK_TREE:
+                contents.append(file_content(os.path.join(repo.root, change.path)))
+            elif blob in last:
+                contents.append(last_contents[last.index(blob)])
+            else:
+                contents.append(next(stream) if blob else b"")
+        last, last_contents = blobs, contents
+        yield change, contents
 
 
 def merge_heads(repo: Repository) -> list[str]:

@@ -21,6 +21,7 @@ CHUNK = 1 << 20
 
 _LFS_MARKS = (b"version https://git-lfs.github.com/spec/", b"version https://hawser.github.com/spec/")
 _MAX_POINTER = 1024
+_lfs_stores: dict[str, str] = {}
 
 
 def read_objects(repo: Repository, names: Sequence[str]) -> Iterator[Content | None]:
@@ -106,9 +107,13 @@ def chunks_of(content: Content) -> Iterable[bytes]:
     return (content[start : start + CHUNK] for start in range(0, len(content), CHUNK))
 
 
+def is_pointer(content: bytes) -> bool:
+    return len(content) <= _MAX_POINTER and content.startswith(_LFS_MARKS)
+
+
 def lfs_object_path(repo: Repository, content: Content) -> str | None:
     """Where the file that an LFS pointer stands for would lie. None if the content is no pointer."""
-    if callable(content) or len(content) > _MAX_POINTER or not content.startswith(_LFS_MARKS):
+    if callable(content) or not is_pointer(content):
         return None
     digest = content.partition(b"\noid sha256:")[2][:64]
     if len(digest) < 64 or not digest.isalnum():
@@ -117,6 +122,3 @@ def lfs_object_path(repo: Repository, content: Content) -> str | None:
         _lfs_stores[repo.common_dir] = os.path.join(repo.common_dir, repo.config("lfs.storage") or "lfs")
     name = digest.decode()
     return os.path.join(_lfs_stores[repo.common_dir], "objects", name[:2], name[2:4], name)
-
-
-_lfs_stores: dict[str, str] = {}

@@ -27,7 +27,7 @@ _PATHSPEC_MODES = (
 # Start no program on the repository's say-so, and keep git's own memory small.
 _SETTINGS = (
     "core.fsmonitor=false",
-    "core.deltaBaseCacheLimit=24m",
+    "core.deltaBaseCacheLimit=16m",
     "core.packedGitWindowSize=8m",
     "core.packedGitLimit=32m",
     "core.bigFileThreshold=16m",
@@ -69,6 +69,13 @@ class Repository:
             return cls(git_dir, git_dir, bare=True)
         way_up, git_dir = rest.split("\n", 1)
         return cls(os.path.realpath(os.path.join(cwd, way_up)), os.path.normpath(git_dir), bare=False)
+
+    @classmethod
+    def of_hook(cls) -> Repository:
+        """git starts a hook at the top of the work tree, and sets GIT_DIR if that is not `.git` there."""
+        if "GIT_DIR" in os.environ or "GIT_WORK_TREE" in os.environ or not os.path.isdir(".git/objects"):
+            return cls.open()
+        return cls(os.getcwd(), os.path.abspath(".git"), bare=False)
 
     def start(self, *args: str, stdin: bytes = b"") -> Process:
         return start_git(self._options, *args, stdin=stdin)

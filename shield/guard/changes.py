@@ -5,9 +5,12 @@ from __future__ import annotations
 import os
 
 from shield import places
+from shield.detect.unpack import is_plain
+from shield.detect.windows import changed_text
 from shield.git.changes import with_contents
-from shield.git.objects import file_content, held, lfs_object_path
+from shield.git.objects import MAX_HELD, file_content, held, is_pointer, lfs_object_path
 from shield.guard.scanner import bounded, locate
+from shield.guard.screening import worth_scanning
 from shield.guard.sighting import REDACTION_MARKER, Sighting, unscanned
 from shield.model import BLOCK, GUARD_CHANGE, WARN, Match
 
@@ -65,7 +68,8 @@ def scan_revisions(repo: Repository, scanner: Scanner, revisions: Sequence[Revis
 
 def _scan_changes(repo: Repository, scanner: Scanner, changes: Sequence[Change]) -> Iterator[Sighting]:
     judged: dict[tuple[str, ...], list[Sighting]] = {}
-    for change, contents in with_contents(repo, changes):
+    items = (_for_screening(change, contents) for change, contents in with_contents(repo, changes))
+    for change, contents in worth_scanning(scanner.detector, items):
         key = (change.path, change.blob, change.moved_from, *change.olds)
         if key not in judged:  # a rebased or cherry-picked commit repeats a change
             judged[key] = _scan_change(repo, scanner, change, contents)
@@ -73,6 +77,24 @@ def _scan_changes(repo: Repository, scanner: Scanner, changes: Sequence[Change])
             copy = Sighting(*sighting.fields())  # type: ignore[arg-type]
             copy.commit = change.commit
             yield copy
+
+
+def _for_screening(
+    change: Change, contents: list[Content | None]
+) -> tuple[tuple[Change, list[Content | None]], bytes | None, int]:
+    """A committed edit of plain text can be screened by its changed lines. Anything else is scanned."""
+    new, old, text = contents[0], contents[-1], None
+    if not isinstance(new, bytes):
+        return (change, contents), None, MAX_HELD
+    if (
+        change.commit
+        and len(contents) == 2
+        and isinstance(old, bytes)
+        and is_plain(new)
+        and not is_pointer(new)
+    ):
+        text = changed_text(old, new)
+    return (change, contents), text, len(new) + (len(old) if isinstance(old, bytes) else 0)
 
 
 def _scan_change(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from shield.detect.catalog import preload_catalog
 from shield.errors import GitError
 from shield.git.changes import WORK_TREE, Change, Revision, merge_heads, replayed_commits, staged_revision
 from shield.guard.changes import scan_revisions
@@ -31,22 +32,22 @@ def examine_commit(
     """The verdict, and the sightings that it rests on."""
     if repo.bare:
         raise GitError("nothing is staged outside a work tree; scan a range or a path instead")
+    preload_catalog()
     parents = merge_heads(repo)
     terms = local_terms(repo, agent, Standing(["HEAD", *parents]))
-    scanner = Scanner(terms.policy)
 
     def scan(other_parents: list[str]) -> list[Sighting]:
         revision = staged_revision(repo, other_parents)
         if pending:
             revision = _with_pending(repo, revision, ["HEAD", *other_parents], pending)
-        return scan_revisions(repo, scanner, [revision])
+        return scan_revisions(repo, Scanner(terms.policy), [revision])
 
     sightings = scan(parents)
     # A commit that is being applied again counts as one more parent: what it held is the push's to judge.
     if sightings and (replayed := replayed_commits(repo)):
         terms = local_terms(repo, agent, Standing(["HEAD", *parents, *replayed]))
         sightings = scan(parents + replayed)
-    return decide("commit", agent, sightings, terms, scanner.detector), sightings
+    return decide("commit", agent, sightings, terms), sightings
 
 
 def _with_pending(repo: Repository, staged: Revision, parents: list[str], pending: Sequence[str]) -> Revision:

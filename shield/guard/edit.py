@@ -27,7 +27,7 @@ def check_edit(
             terms = local_terms(Repository.open(root), agent, Standing(["HEAD"]))
         elif agent:
             terms.policy.exceptions.pragmas = False
-    verdict = decide("edit", agent, sightings, terms, scanner.detector)
+    verdict = decide("edit", agent, sightings, terms)
     if verdict.blocking and root and logged:
         from shield.guard.trail import record_verdict
 

@@ -53,7 +53,7 @@ def check_files(paths: Sequence[str], agent: str | None = None, everything: bool
         for targets in _without_clashes(
             [t for path in arguments for t in list_targets(path, root, skipped, left_out)]
         ):
-            part = decide("files", agent, scan_targets(scanner, targets), terms, scanner.detector)
+            part = decide("files", agent, scan_targets(scanner, targets), terms)
             _show_as_reached(part, targets)
             verdict.findings += part.findings
             verdict.excused += part.excused

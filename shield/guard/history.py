@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from shield.errors import GitError
 from shield.git.changes import commit_revisions, tree_revision
-from shield.git.objects import read_objects
+from shield.git.objects import MAX_HELD, read_objects
 from shield.guard.changes import scan_revisions
 from shield.guard.parallel import scan_in_batches
+from shield.guard.screening import worth_scanning
 from shield.guard.sighting import unscanned
 
 TYPE_CHECKING = False
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from shield.guard.scanner import Scanner
     from shield.guard.sighting import Sighting
 
-_COMMITS_PER_BATCH = (32, 600)
+_COMMITS_PER_BATCH = (48, 1500)
 _PEOPLE = (b"author ", b"committer ", b"tagger ")
 
 
@@ -29,15 +30,10 @@ def scan_selection(repo: Repository, scanner: Scanner, selection: Selection) -> 
         found = scan_revisions(repo, scanner, commit_revisions(repo, commits))
         return found + list(_scan_messages(scanner, "commit", commits, messages))
 
-    found = (
-        scan_in_batches(scan_commits, selection.commits, _COMMITS_PER_BATCH, "commits")
-        if selection.commits
-        else []
-    )
-    age = {commit: position for position, commit in enumerate(selection.commits)}
-    found.sort(
-        key=lambda sighting: -age.get(sighting.commit or "", -1)
-    )  # oldest first: rewriting starts there
+    found = scan_in_batches(scan_commits, selection.commits, _COMMITS_PER_BATCH, "commits")
+    if found:  # oldest first: rewriting starts there
+        age = {commit: position for position, commit in enumerate(selection.commits)}
+        found.sort(key=lambda sighting: -age.get(sighting.commit or "", -1))
     found += _scan_messages(scanner, "tag", selection.tags, read_objects(repo, selection.tags))
     for kind, object_id in selection.others:
         if kind == "tree":
@@ -51,18 +47,25 @@ def scan_selection(repo: Repository, scanner: Scanner, selection: Selection) -> 
 def _scan_messages(
     scanner: Scanner, kind: str, ids: Sequence[str], contents: Iterator[Content | None]
 ) -> Iterator[Sighting]:
-    for object_id, content in zip(ids, contents, strict=True):
-        if content is None:
-            raise GitError(f"{kind} {object_id} is missing from the repository")
+    items = (_for_screening(kind, *pair) for pair in zip(ids, contents, strict=True))
+    for object_id, content in worth_scanning(scanner.detector, items):
         if callable(content):
             found = scanner.content(f"<{kind} message>", content)
         else:
             header, _, message = content.partition(b"\n\n")
-            people = b"\n".join([line for line in header.split(b"\n") if line.startswith(_PEOPLE)])
-            if not scanner.content(f"<{kind} message>", people + b"\n\n" + message):
-                continue
+            people = b"\n".join(line for line in header.split(b"\n") if line.startswith(_PEOPLE))
             found = scanner.content(f"<{kind} message>", message)
             found += scanner.content(f"<{kind} message author>", people)
         for sighting in found:
             sighting.commit = object_id
             yield sighting
+
+
+def _for_screening(
+    kind: str, object_id: str, content: Content | None
+) -> tuple[tuple[str, Content], bytes | None, int]:
+    if content is None:
+        raise GitError(f"{kind} {object_id} is missing from the repository")
+    if callable(content) or b"\0" in content:
+        return (object_id, content), None, MAX_HELD
+    return (object_id, content), content, len(content)

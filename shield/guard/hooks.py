@@ -79,7 +79,7 @@ def _prepare_commit_msg(args: list[str]) -> int:
 def _check_commit(agent: str | None, skipped: bool) -> int:
     from shield.guard.commit import examine_commit
 
-    repo = Repository.open()
+    repo = Repository.of_hook()
     verdict, sightings = examine_commit(repo, agent)
     if not sightings:
         return CLEAN
@@ -95,7 +95,7 @@ def _pre_push(args: list[str]) -> int:
     from shield.git.history import RefUpdate
     from shield.guard.push import check_push
 
-    repo = Repository.open()
+    repo = Repository.of_hook()
     # The local ref is as the user typed it, and may hold spaces.
     updates = [RefUpdate(ref, new, old) for _, new, ref, old in _input_lines(4)]
     if not args and "PRE_COMMIT_REMOTE_NAME" in os.environ:
@@ -117,7 +117,7 @@ def _pre_receive(args: list[str]) -> int:
     from shield.git.history import RefUpdate
     from shield.guard.receive import check_receive
 
-    repo = Repository.open()
+    repo = Repository.of_hook()
     return _conclude(
         repo, check_receive(repo, [RefUpdate(ref, new, old) for old, new, ref in _input_lines(3)])
     )

@@ -37,6 +37,12 @@ def added_in_file(
     scanner: Scanner, path: str, found: list[Sighting], new: Content, olds: Sequence[Content]
 ) -> list[Sighting]:
     """Those of a file's sightings that its earlier versions do not account for."""
+    # A doubtful value that the file already held is no news on another line.
+    doubtful = [s.value for s in found if s.level == WARN and s.value][:_MOST_RECALLED]
+    familiar = {value for value in doubtful for held in olds if isinstance(held, bytes) and value in held}
+    found = [s for s in found if s.level != WARN or s.pragma or s.value not in familiar]
+    if not found:
+        return []
     copies = _copies(found)
     had = _count(copies, olds)
     has = _count(copies, [new]) if any(had.values()) else had
@@ -51,10 +57,6 @@ def added_in_file(
         likeliest_last = sorted(places, key=lambda place: place[1] in (added_lines or ()))
         old.update(id(s) for place in likeliest_last[: len(places) - unexplained] for s in places[place])
     kept = [sighting for sighting in found if id(sighting) not in old]
-    # A doubtful value that the file already held is no news on another line.
-    if doubtful := [s.value for s in kept if s.level == WARN and s.value][:_MOST_RECALLED]:
-        familiar = {value for value in doubtful for held in olds if isinstance(held, bytes) and value in held}
-        kept = [s for s in kept if s.level != WARN or s.pragma or s.value not in familiar]
     # Inside an archive, a member's path or a part that cannot be read is not news if it was so before.
     if any(s.pragma or not s.identity for s in kept):
         before = [sighting for content in olds for sighting in scanner.content(path, content)]

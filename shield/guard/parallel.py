@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 MAX_WORKERS = 16
 # Batch numbers wait in a pipe as two bytes each, and every platform's pipe holds this many.
 _MAX_BATCHES = 2048
-_BATCHES_PER_WORKER = 4
+_BATCHES_PER_WORKER = 3
 _PROGRESS_DELAY = 1.0
 _SIGKILL = 9
 
@@ -35,7 +35,7 @@ def scan_in_batches(
 ) -> list[Sighting]:
     """Scan the items in batches whose size lies between `sizes`. The sightings keep the items' order."""
     if _busy or len(items) <= sizes[0]:
-        return scan(items)
+        return scan(items) if items else []
     workers = _cores()
     size = min(max(len(items) // (workers * _BATCHES_PER_WORKER), sizes[0]), sizes[1])
     count = min(-(-len(items) // size), _MAX_BATCHES)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from shield.detect.catalog import preload_catalog
 from shield.git.history import select, select_push
 from shield.guard.history import scan_selection
 from shield.guard.scanner import Scanner
@@ -20,12 +21,13 @@ if TYPE_CHECKING:
 
 def check_push(repo: Repository, remote: str, updates: Sequence[RefUpdate], agent: str | None) -> Verdict:
     """Judge every commit and tag that the remote lacks."""
+    preload_catalog()
     selection = select_push(repo, remote, updates)
     terms = local_terms(repo, agent, Published(repo, selection, selection.bases))
     if not (selection.commits or selection.tags or selection.others):
         return Verdict("push", agent)
     scanner = Scanner(terms.policy)
-    return decide("push", agent, scan_selection(repo, scanner, selection), terms, scanner.detector)
+    return decide("push", agent, scan_selection(repo, scanner, selection), terms)
 
 
 class Published(Standing):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from shield import places
+from shield.detect.catalog import preload_catalog
 from shield.git.history import select_range, shallow_commits
 from shield.guard.history import scan_selection
 from shield.guard.push import Published
@@ -27,6 +28,7 @@ def check_range(
     repo: Repository, revisions: Sequence[str], agent: str | None, incoming: str = "pushed"
 ) -> Verdict:
     """Judge each commit's added lines and message. `incoming` can only tighten `exceptions.incoming`."""
+    preload_catalog()
     selection = select_range(repo, revisions)
     local = local_terms(repo, agent, Published(repo, selection, ()))
     local.policy = _judging_policy(repo, selection, local.policy)
@@ -39,7 +41,7 @@ def check_range(
         if b"\nparent " in repo.run("cat-file", "commit", commit).partition(b"\n\n")[0]:
             why = f"this shallow clone lacks what came before {commit[:12]}; run `git fetch --unshallow`"
             sightings.append(unscanned("<earlier history>", why))
-    return decide("range", agent, sightings, terms, scanner.detector)
+    return decide("range", agent, sightings, terms)
 
 
 def _judging_policy(repo: Repository, selection: Selection, present: Policy) -> Policy:

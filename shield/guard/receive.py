@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from shield import places
+from shield.detect.catalog import preload_catalog
 from shield.errors import PolicyError
 from shield.git.history import select_incoming
 from shield.guard.history import scan_selection
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 def check_receive(repo: Repository, updates: Sequence[RefUpdate]) -> Verdict:
     """Judge a push by the protected branch's policy as it stood before, so that no push loosens its own."""
+    preload_catalog()
     protected = _protected_ref()
     standing_policy = files_at(repo, [protected], places.REPOSITORY_POLICY)
     selection = select_incoming(repo, updates)
@@ -39,7 +41,7 @@ def check_receive(repo: Repository, updates: Sequence[RefUpdate]) -> Verdict:
     mode = policy.exceptions.incoming
     pushed = Terms(policy, None, lambda: committed_entries(repo, selection.tips))
     terms = IncomingTerms(pushed, lambda: committed_entries(repo, [protected]), mode)
-    verdict = decide("receive", None, sightings, terms, scanner.detector)
+    verdict = decide("receive", None, sightings, terms)
     verdict.may_override = verdict.only_warns = False
     return verdict
 

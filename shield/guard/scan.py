@@ -17,6 +17,22 @@ if TYPE_CHECKING:
 FORMATS = ("text", "json", "jsonl", "sarif", "github", "gitlab")
 
 
+def plain_request(args: list[str]) -> tuple[list[str], list[str], str] | None:
+    """The paths, ranges and format of an everyday command line. None for any other, and for a wrong one."""
+    paths: list[str] = []
+    options: dict[str, list[str]] = {"--range": [], "--format": ["text"]}
+    words = iter(args)
+    for word in words:
+        if word in options and (value := next(words, "").strip()):
+            options[word].append(value)
+        elif word.startswith("-") and word != "-":
+            return None
+        else:
+            paths.append(word)
+    ranges, form = options["--range"], options["--format"][-1]
+    return None if form not in FORMATS or (paths and ranges) else (paths, ranges, form)
+
+
 def scan(
     paths: Sequence[str] = (),
     ranges: Sequence[str] = (),
@@ -60,7 +76,7 @@ def _write(verdict: Verdict, form: str, output: str | None) -> None:
         terminal.write(sys.stderr, _render(verdict, "text", terminal.wants_colour(sys.stderr)))
         return
     terminal.write(sys.stdout, _render(verdict, form, terminal.wants_colour(sys.stdout)))
-    if form != "text":
+    if form not in ("text", "github"):  # those hold the notes
         for note in verdict.notes:
             terminal.complain(note)
 

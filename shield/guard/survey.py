@@ -52,7 +52,7 @@ class Survey:
         """What the tracked files and the history hold that no exception covers yet."""
         terms = Terms(self._scanner.policy, self._repo.root)
         sightings = [*self._tracked(), *self._history("--branches", "--tags")]
-        return decide("files", None, sightings, terms, self._scanner.detector).findings
+        return decide("files", None, sightings, terms).findings
 
     def entries_with_state(self) -> list[tuple[Entry, str]]:
         """Each allowlist entry as "live", "expired" or "stale": no file holds its finding any more."""

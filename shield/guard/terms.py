@@ -34,9 +34,8 @@ class Terms:
 
     def entries(self, brought: Sequence[Sighting]) -> Entries:
         """The allowlist entries that count. `brought` are the scanned commits' allowlists, oldest first."""
-        from shield.policy.allowlist import read_allowlist
-
-        return _entries_in(brought) | self._committed() | (read_allowlist(self._root) if self._root else {})
+        path = os.path.join(self._root, places.ALLOWLIST) if self._root else ""
+        return _entries_in(brought) | self._committed() | _parse(read_settings_file(path), path)
 
     def refuses_pragma(self, sighting: Sighting, fingerprint: str) -> str:
         """Why the pragma on a sighting has no effect. Empty if it has."""
@@ -147,10 +146,16 @@ def files_at(repo: Repository, commits: Sequence[str], path: str) -> Iterable[by
 
 
 def committed_entries(repo: Repository, commits: Sequence[str]) -> Entries:
+    versions = dict.fromkeys(files_at(repo, commits, places.ALLOWLIST))
+    return {key: entry for data in versions for key, entry in _parse(data).items()}
+
+
+def _parse(data: bytes | None, name: str = places.ALLOWLIST) -> Entries:
+    if not data:
+        return {}
     from shield.policy.allowlist import parse_allowlist
 
-    versions = dict.fromkeys(files_at(repo, commits, places.ALLOWLIST))
-    return {key: entry for data in versions for key, entry in parse_allowlist(data).items()}
+    return parse_allowlist(data, name)
 
 
 def _entries_in(changes: Sequence[Sighting]) -> Entries:
@@ -159,19 +164,15 @@ def _entries_in(changes: Sequence[Sighting]) -> Entries:
 
 def _past_entries(data: bytes) -> Entries:
     """An earlier allowlist's entries. One that was broken, and has been mended since, grants nothing."""
-    from shield.policy.allowlist import parse_allowlist
-
     try:
-        return parse_allowlist(data)
+        return _parse(data)
     except PolicyError:
         return {}
 
 
 def new_grants(change: Sighting) -> set[str]:
     """What a change to the allowlist permits that its parents did not."""
-    from shield.policy.allowlist import parse_allowlist
-
-    parse = _past_entries if change.commit else parse_allowlist
+    parse = _past_entries if change.commit else _parse
     before = {entry.grant for data in change.earlier for entry in _past_entries(data).values()}
     return {entry.grant for entry in parse(change.value).values()} - before
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from shield import places
+from shield.detect.detector import Detector
 from shield.model import BLOCK, GUARD_CHANGE, Verdict
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from shield.detect.detector import Detector
     from shield.guard.sighting import Sighting
     from shield.guard.terms import Terms
     from shield.model import Finding
@@ -17,9 +17,7 @@ if TYPE_CHECKING:
 PRAGMA_EXCUSE = "an inline pragma"
 
 
-def decide(
-    operation: str, agent: str | None, sightings: Sequence[Sighting], terms: Terms, detector: Detector
-) -> Verdict:
+def decide(operation: str, agent: str | None, sightings: Sequence[Sighting], terms: Terms) -> Verdict:
     verdict = Verdict(operation, agent)
     verdict.may_override = terms.policy.exceptions.manual_override
     verdict.may_allow = terms.policy.exceptions.allowlist
@@ -29,6 +27,7 @@ def decide(
     from shield.guard.filters import is_disabled, policy_excuse
     from shield.guard.masking import Masker
 
+    detector = Detector(terms.policy)
     masker = Masker(detector, sightings)
     brought = [s for s in sightings if s.rule == GUARD_CHANGE and s.path == places.ALLOWLIST]
     entries = terms.entries(brought) if verdict.may_allow else {}

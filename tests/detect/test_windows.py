@@ -1,4 +1,5 @@
 import random
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
@@ -18,7 +19,7 @@ def test_changed_spans_cover_every_new_line(rng):
         new[at : at + rng.choice([0, 1, 200])] = [b"new %d\n" % number] * rng.choice([0, 1, 30])
     text = b"".join(new)[: rng.choice([None, None, -3])]
     spans = windows.changed_spans(b"".join(old), text)
-    assert spans == sorted(spans) and all(a[1] <= b[0] for a, b in zip(spans, spans[1:], strict=False))
+    assert spans == sorted(spans) and all(a[1] <= b[0] for a, b in pairwise(spans))
     covered = {line for start, end in spans for line in text[start:end].splitlines()}
     assert set(text.splitlines()) - set(b"".join(old).splitlines()) <= covered
 

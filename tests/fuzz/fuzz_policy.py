@@ -8,10 +8,10 @@ from shield.policy.parse import parse_policy
 from shield.policy.schema import Policy
 
 SEEDS = [
-    b'version = 1\n[scan]\nenforce = "agents"\nsensitive_paths = ["*.dump", "!a/[b]"]\nplugins = ["~/a.py"]\n',
+    b'version = 1\n[scan]\nenforce = "agents"\nsensitive_paths = ["*.dump", "!a/[b]"]\nplugins = "a.py"\n',
     b"[[rules]]\nid = 'a'\npattern = 'a(b+)'\nsecret_group = 1\nentropy = 3.5\nkeywords = ['a']\n",
-    b"[exceptions]\npragmas = false\npaths = ['a/**']\n[[exceptions.filters]]\nregexes = ['x']\ntarget = 'line'\n",
-    b'[gate]\nmode = "plan"\ndeny = ["Bash(rm *)"]\nallowed_hosts = ["a.b/c"]\n[gate.steps.a]\ntools = ["Read"]\n',
+    b"[exceptions]\npaths = ['a/**']\n[[exceptions.filters]]\nregexes = ['x']\ntarget = 'line'\n",
+    b'[gate]\nmode = "plan"\ndeny = ["Bash(rm *)"]\nallowed_hosts = "a.b"\n[gate.steps.a]\ntools = "Read"\n',
 ]
 
 

@@ -25,7 +25,8 @@ def layered(**texts):
         CLEAN.replace("\n", "\r\n\r\n").encode("utf-8-sig"),
         CLEAN.replace("\n", "\r\n").encode("utf-16"),
         CLEAN.replace("\n", "\r").encode(),
-        "[Scan]\nEnforce = ' Agents '\nsensitive-paths = '.\\data\\é\\*.dump'\n[EXCEPTIONS]\nManual-Override = 'No'".encode(),
+        "[Scan]\nEnforce = ' Agents '\nsensitive-paths = '.\\data\\é\\*.dump'\n"
+        "[EXCEPTIONS]\nManual-Override = 'No'".encode(),
     ],
 )
 def test_files_as_people_save_them(data):
