@@ -108,6 +108,8 @@ def _narrow(data: bytes) -> bytes:
 
 def _narrow_runs(data: bytes, unit: bytes) -> bytes:
     shape = data.translate(_SHAPE)
+    if b"a" not in shape:  # padding, which is slow to search
+        return data
     opening = unit * _SHORTEST_WIDE_RUN
     width = len(unit)
     run = re.compile(b"(?:%s)+" % unit)

@@ -22,6 +22,8 @@ _EXCLUSIONS: dict[str, tuple[str, Table]] = {
     "regex.should_exclude_line": ("regexes", {"target": "line"}),
     "regex.should_exclude_secret": ("regexes", {}),
 }
+_VERBOSE = "(?x)"
+_LAYOUT = re.compile(r"(?P<kept>\\.|\[(?:\\.|[^\\\]])*\]?)|\s+|#.*")
 _WORD = re.compile(r"[\w+/=-]{8,}")
 
 
@@ -46,7 +48,8 @@ def import_settings(name: str, document: Table, plan: Plan) -> None:
         place = f"{name}: filter {kind}"
         if kind in _EXCLUSIONS:
             key, options = _EXCLUSIONS[kind]
-            if patterns := plan.usable_patterns(place, texts(place, item.get("pattern"))):
+            written = texts(place, item.get("pattern"))
+            if patterns := plan.usable_patterns(place, list(map(_without_layout, written))):
                 plan.filters.append({"reason": "excluded in detect-secrets", **options, key: patterns})
         elif kind.startswith("wordlist"):
             plan.leave(place, "put the words into a filter's stopwords")
@@ -56,6 +59,13 @@ def import_settings(name: str, document: Table, plan: Plan) -> None:
         if plugin.get("path"):
             reason = "a repository's code is never run; list the file in scan.plugins of your user policy"
             plan.leave(f"{name}: plugin {plugin.get('name')}", reason)
+
+
+def _without_layout(pattern: str) -> str:
+    """RE2 has no verbose mode, in which exclusions copied from pre-commit's settings are often written."""
+    if not pattern.lstrip().startswith(_VERBOSE):
+        return pattern
+    return _LAYOUT.sub(lambda found: found["kept"] or "", pattern.lstrip().removeprefix(_VERBOSE))
 
 
 def import_results(name: str, document: Table, rescan: Rescan, plan: Plan) -> None:
@@ -89,8 +99,9 @@ def _import_file(
     by_hash: dict[str, list[tuple[Sighting, bool]]] = {}
     for sighting in held:
         for text, is_whole in _captures(sighting, types, rescan.scanner.detector):
-            digest = hashlib.sha1(text.encode(), usedforsecurity=False).hexdigest()
-            by_hash.setdefault(digest, []).append((sighting, is_whole))
+            for hashed in {text, text.lower()}:  # IBM's fork hashes a keyword's value in lower case
+                digest = hashlib.sha1(hashed.encode(), usedforsecurity=False).hexdigest()
+                by_hash.setdefault(digest, []).append((sighting, is_whole))
 
     accepted, real = [], set()
     lines_left: dict[str, list[str]] = {}

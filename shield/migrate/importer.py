@@ -97,9 +97,7 @@ def _new_entries(rescan: Rescan, plan: Plan) -> dict[str, list[Finding]]:
     listed = set(read_allowlist(root))
     entries: dict[str, list[Finding]] = {}
     for name, sightings in plan.accepted.items():
-        for finding in decide(
-            "files", None, sightings, Terms(scanner.policy, root), scanner.detector
-        ).findings:
+        for finding in decide("files", None, sightings, Terms(scanner.policy, root)).findings:
             if finding.fingerprint not in listed:
                 listed.add(finding.fingerprint)
                 entries.setdefault(name, []).append(finding)

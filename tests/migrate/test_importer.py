@@ -1,4 +1,5 @@
 import base64
+import hashlib
 import json
 import random
 import tomllib
@@ -119,7 +120,9 @@ def test_a_real_baseline(repo, make_token):
         "fixtures/x.txt": make_token(),
     }
     repo.commit(files)
-    baseline = make_baseline(repo, "--exclude-files", "^fixtures/", "--exclude-lines", "(?<!x)y{9}")
+    baseline = make_baseline(
+        repo, "--exclude-files", "(?x)( ^fixtures/ # samples\n | [ ]x )", "--exclude-lines", "(?<!x)y{9}"
+    )
     baseline["results"]["prod.py"][0]["is_secret"] = True
     repo.write(".secrets.baseline", "\ufeff" + json.dumps(baseline, indent=2).replace("\n", "\r\n"))
     output = imported(repo)
@@ -130,6 +133,14 @@ def test_a_real_baseline(repo, make_token):
 
     repo.write("test.pem", key(2))
     assert ("test.pem", 1) in found(repo)
+
+
+def test_a_baseline_of_the_ibm_fork(repo):
+    password = expand("{{alnum:24}}", random.Random(1))
+    entry = {"type": "Secret Keyword", "hashed_secret": hashlib.sha1(password.lower().encode()).hexdigest()}
+    baseline = {"exclude": {"files": None, "lines": None}, "results": {"app.py": [entry]}}
+    repo.commit({"app.py": f'db_password = "{password}"', ".secrets.baseline": json.dumps(baseline)})
+    assert "Added 1 entry" in imported(repo)
 
 
 def test_a_key_replaced_since_the_baseline_is_not_accepted(repo, make_token):
