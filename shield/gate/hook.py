@@ -7,7 +7,7 @@ import sys
 
 from shield import audit, leanjson
 from shield.errors import CLEAN, FAILED, ShieldError, explain
-from shield.gate.adapters import deadline
+from shield.gate.adapters import deadline, startup
 from shield.gate.adapters.base import AFTER, BEFORE
 from shield.gate.adapters.registry import NAMES, adapter_class, adapter_for
 from shield.gate.call import ASK, DENY
@@ -83,9 +83,10 @@ def _answer(adapter: Adapter, origin: str, workspace: str | None) -> Reply:
 
 
 def _before(adapter: Adapter, origin: str, workspace: str | None) -> Reply:
-    from shield.gate.core import Gate
-
     call = adapter.call()
+    startup.economise(parses_shell=bool(call.command))
+    from shield.gate.core import Gate  # in the child process, so that a broken library is a denial too
+
     call.workspace, call.origin = workspace or call.workspace, origin
     decision = Gate().decide(call)
     if decision.action == ASK and not adapter.can_ask():

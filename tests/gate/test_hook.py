@@ -7,7 +7,7 @@ from shield import audit
 from shield.gate import hook
 from shield.install import launcher
 from tests.gate.runtimes import NAMES, Answer, gate, payload, shell
-from tests.support import write_user_policy
+from tests.support import run, write_user_policy
 
 every_runtime = pytest.mark.parametrize("runtime", NAMES)
 
@@ -163,3 +163,14 @@ def test_the_command_line_is_the_same_gate(repo):
     done = repo.shield("gate", "gemini", input=json.dumps(shell("gemini", repo.path, "git commit -n -m x")))
     assert json.loads(done.stdout)["decision"] == "deny"
     assert [repo.shield("gate", *args).returncode for args in ([], ["nobody"], ["codex", "--x"])] == [2, 2, 2]
+
+
+def test_an_ordinary_call_imports_nothing_slow(repo):
+    repo.write(".shield.toml", '[gate]\ndeny = ["Bash(git push --force*)"]\n[redact]\nenv_files = [".env"]')
+    sent = shell("claude", repo.path, "git status")
+    gate("claude", sent)  # fills the caches
+    python, *arguments = launcher.command("gate", "claude")
+    done = run([python, "-X", "importtime", *arguments], input=json.dumps(sent))
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "shield.gate.core" in imported
+    assert not imported & {"re", "enum", "json", "typing", "tomllib", "hashlib", "shield.detect.engine"}

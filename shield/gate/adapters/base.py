@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 BEFORE, AFTER, OTHER = "before", "after", "other"
 
 # Leads output that a runtime can only replace by reporting the call as blocked.
-RAN_AND_REDACTED = "The call ran, so do not repeat it. Shield masked secrets in its output:\n"
+RAN_AND_REDACTED = "The call ran, so do not repeat it. Its output follows, with secrets masked by Shield:\n"
 
 
 class Adapter:

@@ -79,7 +79,11 @@ class Copilot(Adapter):
         return f"mcp__{server}__{tool}" if hyphen and not name.startswith("mcp__") else name
 
     def tool_input(self) -> object:
-        return self.payload.get("toolArgs", super().tool_input())
+        given = self.payload.get("toolArgs", super().tool_input())
+        is_shell = self.tool_name().lower() in ("bash", "powershell")
+        if is_shell and isinstance(given, str) and not given.lstrip().startswith("{"):
+            return {"command": given}
+        return given
 
     def verdict(self, action: str, reason: str) -> Reply:
         if action == NONE:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
+
+from shield.gate.memory.plain import is_plain
 from shield.redact.marker import OPENING, marker
 from shield.redact.names import is_secret_name
 from shield.redact.parts import url_passwords
-from shield.redact.redactor import Redactor
 from shield.redact.sources import encode
 
 TYPE_CHECKING = False
@@ -21,19 +23,20 @@ _MASK = marker("password").decode()
 
 def describe(call: ToolCall, decision: Decision, policy: Policy) -> dict[str, str]:
     """Who wanted to do what and where, and why it was stopped; redacted. File contents are never kept."""
-    fields = {
+    # After an error the policy may be unread, and with it which values are secret.
+    subject = "" if decision.cause == "error" else _subject(call)[:_READ]
+    fields = {"tool": call.tool, "call": subject, "cause": decision.cause, "reason": decision.reason}
+    if decision.cause or not is_plain(subject.removeprefix(call.cwd + os.sep), policy):
+        from shield.redact.redactor import Redactor
+
+        redactor = Redactor.from_policy(policy, warnings=True)
+        fields = {name: redactor.text(text) for name, text in fields.items()}
+        fields["call"] = _cut(_without_passwords(fields["call"]))
+    return {
         "runtime": call.runtime,
         "session": call.session,
         "repository": call.workspace or call.cwd,
-        "tool": call.tool,
-        # After an error the policy may be unread, and with it which values are secret.
-        "call": "" if decision.cause == "error" else _subject(call)[:_READ],
-        "cause": decision.cause,
-        "reason": decision.reason,
-    }
-    redactor = Redactor.from_policy(policy, warnings=True)
-    fields = {name: redactor.text(text) for name, text in fields.items()}
-    return fields | {"call": _cut(_without_passwords(fields["call"]))}
+    } | fields
 
 
 def _subject(call: ToolCall) -> str:

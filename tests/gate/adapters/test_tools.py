@@ -50,6 +50,7 @@ def test_shell_calls(runtime):
         ("gemini", "web_fetch", {"prompt": "see https://a.test/x now"}, {"urls": ["https://a.test/x"]}),
         ("gemini", "mcp_github_get_issue", {}, {"tool": "mcp__github__get_issue"}),
         ("copilot", "bash", json.dumps({"command": "ls"}), {"command": "ls"}),
+        ("copilot", "bash", "ls", {"command": "ls"}),
         ("copilot", "write_bash", {"input": "ls{enter}"}, {"tool": "Bash", "command": "ls\n"}),
         ("copilot", "view", {"file_path": "decoy", "path": ".env"}, {"paths": ["decoy", ".env"]}),
         ("copilot", "str_replace_editor", {"command": "view", "path": "a"}, {"tool": "Read"}),
