@@ -7,6 +7,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from shield.errors import ShieldError
     from shield.gate.call import Decision, FileChange, ToolCall
+    from shield.gate.core import Gate
     from shield.policy.load import load_policy
     from shield.redact.logs import StructlogProcessor, redact_logging
     from shield.redact.redactor import Redactor
@@ -17,6 +18,7 @@ __all__ = [
     "Decision",
     "Detection",
     "FileChange",
+    "Gate",
     "Redactor",
     "ShieldError",
     "Stream",
@@ -30,6 +32,7 @@ __all__ = [
 _MODULES = {
     "errors": ("ShieldError",),
     "gate.call": ("Decision", "FileChange", "ToolCall"),
+    "gate.core": ("Gate",),
     "policy.load": ("load_policy",),
     "redact.logs": ("StructlogProcessor", "redact_logging"),
     "redact.redactor": ("Redactor",),

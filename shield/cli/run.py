@@ -9,7 +9,7 @@ import click
 from shield.cli.redact import make_redactor, secret_options
 from shield.git.repository import find_root
 from shield.policy.load import load_policy
-from shield.redact.process import run_redacted
+from shield.redact.process import end_like, run_redacted
 
 
 @click.command("run", context_settings={"allow_interspersed_args": False})
@@ -38,10 +38,15 @@ def command(
     if allow_network and not sandbox:
         raise click.UsageError("--allow-network needs --sandbox.")
     redactor = make_redactor(env, env_files, no_detect)
-    words, environ = list(argv), dict(os.environ)
-    if sandbox:
-        from shield.gate.sandbox import wrap
+    if not sandbox:
+        return end_like(run_redacted(list(argv), redactor, os.environ))
+    from shield.gate.sandbox import confined
 
-        cwd = os.getcwd()
-        words, environ = wrap(words, load_policy(find_root(cwd)), cwd, environ, network=allow_network)
-    return run_redacted(words, redactor, environ)
+    cwd = os.getcwd()
+    policy = load_policy(find_root(cwd))
+    with confined(list(argv), policy, cwd, os.environ, allow_network, env=env, env_files=env_files) as (
+        words,
+        environ,
+    ):
+        status = run_redacted(words, redactor, environ)
+    return end_like(status)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import _thread
 
 from shield.redact.escapes import INTRODUCERS
-from shield.redact.forms import PLAIN, anchors_of, forms_of
+from shield.redact.forms import ANCHOR_REACH, PLAIN, anchors_of, forms_of
 from shield.redact.spans import Span
 from shield.redact.spelling import follow, reach, trace_back, widened_end
 
@@ -54,11 +54,11 @@ class ConfiguredValues:
                     spans.append(Span(start, widened_end(form, text, start, end), form.name, True, verbatim))
         return spans
 
-    def unfinished(self, text: bytes) -> int:
-        """Where the earliest spelling starts that more text could complete; else the text's length."""
-        earliest = self._beginnings().earliest(text)
-        base = max(len(text) - reach(self.longest), 0)
-        tail = text[base:]
+    def unfinished(self, text: bytes, end: int) -> int:
+        """Where the earliest spelling starts that what follows `text[:end]` could complete; else `end`."""
+        base = max(end - reach(max(self.longest, ANCHOR_REACH)), 0)
+        tail = text[base:end]
+        earliest = base + self._beginnings().earliest(tail)
         open_forms = set()
         for form, position, offset in self._candidates(self._hits(tail)):
             if form not in open_forms and len(tail) - position <= reach(len(form.text)):

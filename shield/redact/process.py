@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import signal
 import subprocess
 import sys
 import threading
@@ -16,7 +17,7 @@ CANNOT_RUN, NOT_FOUND = 126, 127
 
 
 def run_redacted(argv: list[str], redactor: Redactor, environ: Mapping[str, str]) -> int:
-    """The command's exit code. If a signal ended the command, the same signal ends this process."""
+    """The command's exit code, or minus the number of the signal that ended it."""
     try:
         if sys.platform == "win32":
             return _run_with_pipes(argv, redactor, environ)
@@ -30,10 +31,23 @@ def run_redacted(argv: list[str], redactor: Redactor, environ: Mapping[str, str]
     return session.finish()
 
 
+def end_like(status: int) -> int:
+    """The exit code to give. If a signal ended the command, the same signal ends this process."""
+    if status >= 0 or sys.platform == "win32":
+        return status
+    import resource
+
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a core dump would hold the configured values
+    if -status != signal.SIGKILL:
+        signal.signal(-status, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, {-status})
+    signal.raise_signal(-status)
+    return 128 - status
+
+
 def _run_with_pipes(argv: list[str], redactor: Redactor, environ: Mapping[str, str]) -> int:
     """Where there are no pseudo-terminals, and pipes can only be waited on by threads."""
     import shutil
-    import signal
 
     program = shutil.which(argv[0]) or argv[0]  # finds npm.cmd for npm
     child = subprocess.Popen(

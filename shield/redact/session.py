@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import resource
 import select
 import signal
 import subprocess
@@ -75,7 +74,7 @@ class Session:
                 self._keyboard.give_back()
         if self._relays:
             self._carry_on_in_background()
-        return _end_like(self._child.wait())
+        return self._child.wait()
 
     def _close_at_exit(self, descriptor: int) -> None:
         self._child.wait()
@@ -156,14 +155,3 @@ def _same_file(first: int, second: int) -> bool:
 
 def _in_thread(work: Callable[[], object]) -> None:
     threading.Thread(target=work, daemon=True).start()
-
-
-def _end_like(status: int) -> int:
-    if status >= 0:
-        return status
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a core dump would hold the configured values
-    if -status != signal.SIGKILL:
-        signal.signal(-status, signal.SIG_DFL)
-    signal.pthread_sigmask(signal.SIG_UNBLOCK, {-status})
-    signal.raise_signal(-status)
-    return 128 - status

@@ -68,10 +68,13 @@ def within(spans: Iterable[Span], start: int, end: int) -> list[Span]:
     ]
 
 
-def mask(data: bytes, spans: list[Span]) -> bytes:
-    if not spans:
-        return data
-    return b"".join(splice(data, ((span.start, span.end, span.replacement()) for span in spans)))
+def mask(data: bytes | memoryview, spans: list[Span]) -> bytes:
+    pieces: list[bytes | memoryview] = []
+    position = 0
+    for span in spans:
+        pieces += (data[position : span.start], span.replacement())
+        position = span.end
+    return b"".join([*pieces, data[position:]])
 
 
 def mask_text(data: bytes, spans: list[Span], errors: str) -> str:

@@ -70,7 +70,7 @@ class Stream:
         redactor, line = self._redactor, _line_start(text)
         ends = [line if whole_lines else len(text)]
         if redactor.configured.longest:
-            ends.append(redactor.configured.unfinished(text[:line] if whole_lines else text))
+            ends.append(redactor.configured.unfinished(text, ends[0]))
         if redactor.detects:
             ends.append(unfinished_lines(text, line, redactor.overlap))
             if not whole_lines:
@@ -90,14 +90,12 @@ class Stream:
         end = overdue if endless_secret else end
         if end <= start:
             return b""
-        spans = within(spans, start, end)
-        if self._inside_secret and spans and spans[0].start == 0:
-            start += spans[0].end  # its marker is already out
-            spans = within(spans[1:], spans[0].end, len(text))
+        if self._inside_secret:  # its marker is already out
+            start = next((min(span.end, end) for span in spans if span.start <= start < span.end), start)
         self._inside_secret = endless_secret
         self._context = _context_of(text, end, self._redactor.overlap if overdue else _CONTEXT)
         self._held = bytearray(text[end:])
-        return mask(text[start:end], spans)
+        return mask(memoryview(text)[start:end], within(spans, start, end))
 
 
 def _line_start(text: bytes) -> int:

@@ -1,6 +1,7 @@
 import fcntl
 import os
 import select
+import shutil
 import signal
 import subprocess
 import sys
@@ -74,6 +75,14 @@ def test_a_background_process_neither_holds_us_up_nor_loses_its_output():
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         assert process.wait(timeout=60) == 0
         assert process.communicate(b"go\n")[0] == f"late {MARKER}\n".encode()
+
+
+@pytest.mark.skipif(not shutil.which("bwrap"), reason="needs bubblewrap")
+def test_in_the_sandbox_named_variables_are_gone_and_output_is_redacted(repo, token):
+    repo.write("build.log", token)
+    command = [*COMMAND[:-1], "--sandbox", "--", "sh", "-c", 'printf "[$S]"; cat build.log; exit 4']
+    done = run(command, repo.path)
+    assert (done.returncode, done.stdout) == (4, "[][REDACTED:github-pat]"), done.stderr
 
 
 class Terminal:
