@@ -54,7 +54,7 @@ class Gate:
                     scene.redacted(decision.cause),
                 )
         except (ShieldError, OSError) as error:
-            reason = f"Shield could not check this call, so it is denied: {explain(error)}. Ask a person to mend that."
+            reason = f"Shield could not check this call, so it is denied: {explain(error)}. Tell a person."
             decision = Decision(DENY, reason, "error")
         return decision, policy
 

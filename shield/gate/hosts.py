@@ -24,10 +24,11 @@ def check_hosts(policy: Policy, urls: Sequence[str]) -> None:
         for url in urls:
             place = locate(url)
             if place is None or not any(_admits(entry, *place) for entry in entries):
+                address = place[0] + place[2] if place else "An address that Shield cannot read"
                 raise Refusal(
                     "host",
-                    f"{place[0] + place[2] if place else 'An address that Shield cannot read'} is not in allowed_hosts "
-                    f"({', '.join(entries) or 'empty'}). Use one of those, or ask a person to add it.",
+                    f"{address} is not in allowed_hosts ({', '.join(entries) or 'empty'}). "
+                    "Use one of those, or ask a person to add it.",
                 )
 
 

@@ -43,8 +43,8 @@ def check_sent_secrets(scene: Scene, effects: Effects) -> None:
     if rule:
         raise Refusal(
             SECRET_SEND,
-            f"This call would send a secret ({rule}) off this machine. Leave the value out. If a request needs "
-            'it to sign in, refer to a variable in its header, as in "Authorization: Bearer $TOKEN".',
+            f"This call would send a secret ({rule}) off this machine. Leave the value out. "
+            'To sign in, refer to a variable in a header, as in "Authorization: Bearer $TOKEN".',
         )
 
 
@@ -94,7 +94,7 @@ def check_written_secrets(scene: Scene, effects: Effects) -> list[str]:
 
             raise Refusal(
                 cause,
-                f"{render(verdict)}Keep secrets in a file that git ignores, such as .env, and read them from there.",
+                f"{render(verdict)}Keep secrets in a file that git ignores, such as .env.",
             )
         cleared.append(cause)
     return cleared

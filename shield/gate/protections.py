@@ -73,7 +73,7 @@ def _exposure(scene: Scene, read: Read, path: str, kind: str) -> Refusal:
     advice = (
         "Name narrower folders, or exclude that file."
         if read.below or read.shows
-        else "Use a template such as .env.example, let the program that needs the file load it, or ask a person."
+        else "Use a template such as .env.example, let the program that needs it load it, or ask a person."
     )
     action = "send" if read.sent else "print or copy"
     return Refusal(

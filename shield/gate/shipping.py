@@ -107,7 +107,7 @@ def _check_pending_writes(scene: Scene, effects: Effects, commit: Commit, stagin
         if not os.path.lexists(path) and (kind := SensitiveFiles(scene).kind(path)):
             raise Refusal(
                 SECRET_COMMIT,
-                f"This would commit {scene.shown(path)}, which is sensitive ({kind}). Add it to .gitignore first.",
+                f"This would commit {scene.shown(path)}, which is sensitive ({kind}). Have git ignore it.",
             )
         _refuse_if_blocking(SECRET_COMMIT, judge_write(scene, write, path), effects)
 

@@ -8,6 +8,7 @@ from shield.gate import marks, paths, search
 from shield.gate.call import HIGH, SAFE
 from shield.gate.effects import REMOVE, REPLACE
 from shield.gate.shell import dispatch, specs
+from shield.gate.shell.options import Arguments
 from shield.gate.shell.stream import Stream, joined
 
 TYPE_CHECKING = False
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 _RUNNING = ("-exec", "-execdir", "-ok", "-okdir")
 # A command is followed name by name up to this many names; past it, once with all of them.
 _MAX_ROUNDS = 50
+# Stands in when nothing is listed, so that the command is still graded.
+_NO_FILE = "no such file"
 
 
 def find(command: Command) -> Stream:
@@ -33,14 +36,15 @@ def find(command: Command) -> Stream:
         for top, path in zip(tops, resolved, strict=True):
             yield from expression.select(action, top, path, "-L" in command.words)
 
+    def names(action: int) -> Callable[[], str]:
+        return lambda: line.list_names(selected(action))
+
     outputs = []
     for index, (action, operands) in enumerate(expression.actions):
         if action in _RUNNING and operands:
             if action.endswith("dir") or action.startswith("-ok"):
                 command.part.raise_to(HIGH)
-            outputs.append(
-                run_on_names(command, operands, "{}", lambda i=index: line.list_names(selected(i)))
-            )  # type: ignore[misc]
+            outputs.append(run_on_names(command, operands, "{}", names(index)))
         elif action == "-delete":
             command.part.raise_to(HIGH)
             for name in selected(index):
@@ -48,14 +52,14 @@ def find(command: Command) -> Stream:
         elif action.startswith("-f") and operands:
             command.write(operands[0], REPLACE)
         else:
-            outputs.append(Stream(marks.UNKNOWN, produce=lambda i=index: line.list_names(selected(i))))  # type: ignore[misc]
+            outputs.append(Stream(marks.UNKNOWN, produce=names(index)))
     return joined(outputs)
 
 
 def fd(command: Command) -> Stream:
     words, shell = list(command.words), command.shell
     count = next((i for i, w in enumerate(words) if w in ("-x", "-X", "--exec", "--exec-batch")), len(words))
-    args = type(command.args)(command.args.spec, words[:count])
+    args = Arguments(command.args.spec, words[:count])
     pattern, *tops = args.operands or [""]
 
     def names() -> Iterator[str]:
@@ -105,7 +109,7 @@ def run_on_names(
         # Whatever the names are, nothing comes of them: spare the walk.
         return _run(command, template, placeholder, ["."]).through(marks.obscured)
     before = len(command.shell.effects.writes)
-    output = _run(command, template, placeholder, names().splitlines() or [os.devnull])
+    output = _run(command, template, placeholder, names().splitlines() or [_NO_FILE])
     if len(command.shell.effects.writes) > before or not spec or spec.risk != SAFE:
         command.part.raise_to(HIGH)  # a change in bulk
     return output

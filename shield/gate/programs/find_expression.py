@@ -1,4 +1,4 @@
-"""Evaluating a `find` expression on the files that are there. A test that is not modelled may go either way."""
+"""Evaluating a `find` expression on the files that are there. An unmodelled test may go either way."""
 
 from __future__ import annotations
 

@@ -102,12 +102,17 @@ def path_part(command: Command) -> Stream:
     shell, operands = command.shell, command.args.operands
     if command.name == "basename" and len(operands) == 2:
         return Stream(os.path.basename(operands[0].rstrip("/")).removesuffix(operands[1]) + "\n")
-    change = {
-        "dirname": lambda word: os.path.dirname(word.rstrip("/")) or ".",
-        "basename": lambda word: os.path.basename(word.rstrip("/")),
-        "which": lambda word: "/usr/bin/" + word,
-    }.get(command.name, lambda word: paths.resolve(shell.path(word), shell.effects.links))
-    return Stream("".join((change(word) if marks.is_known(word) else word) + "\n" for word in operands))
+
+    def changed(word: str) -> str:
+        if command.name == "dirname":
+            return os.path.dirname(word.rstrip("/")) or "."
+        if command.name == "basename":
+            return os.path.basename(word.rstrip("/"))
+        if command.name == "which":
+            return "/usr/bin/" + word
+        return paths.resolve(shell.path(word), shell.effects.links)
+
+    return Stream("".join((changed(word) if marks.is_known(word) else word) + "\n" for word in operands))
 
 
 def temporary_file(command: Command) -> Stream:

@@ -52,7 +52,8 @@ def run_command(shell: Shell, argv: Sequence[str], stdin: Stream) -> Stream:
             part.words = argv
             shell.effects.parts.append(Part(part.label, HIGH, argv))
             if spec.name == specs.UNLISTED:
-                outputs.append(run_file(shell, argv, needs_shebang=True))
+                outputs.append(run_file(shell.fork(), argv, needs_shebang=True))
+                spec.risk = spec.bare = HIGH
         return joined([*outputs, run_spec(shell, spec, argv[1:], part, stdin)])
 
 

@@ -9,7 +9,6 @@ import re
 
 from shield.gate.shell.syntax import HERE_STRING, is_quoted
 
-
 _HERE_DOCUMENT = re.compile(rb"""(?<!<)<<(?!<)-?[ \t]*('[^'\n]+'|"[^"\n]+"|\\?[A-Za-z_][\w.-]*)""")
 _EXTENDED_GLOB = re.compile(rb"(?<=[\w/. ])[!@+?*]\([^()\s]*\)")
 

@@ -28,7 +28,7 @@ class Arguments:
         for word in remaining:
             if self.separator is None and word == "--":
                 self.separator = len(self.operands)
-            elif self.separator is None and (word.startswith("-") and word != "-" or word in spec.flags):
+            elif self.separator is None and ((word.startswith("-") and word != "-") or word in spec.flags):
                 self._option(word, remaining)
                 if self.values and self.values[-1][0] == "module":  # as in `python -m pytest -x`
                     self.rest = list(remaining)

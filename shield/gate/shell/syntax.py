@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from shield.gate import marks
 from shield.gate.refusals import past_limit
-from shield.native import load_extension
+from shield.gate.shell.grammar import parse
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -53,13 +53,6 @@ class Script:
             else:
                 spans.append((node.start_byte, node.end_byte))
         return spans
-
-
-def parse(source: bytes) -> Node:
-    binding = load_extension("tree_sitter", "_binding")
-    language = binding.Language(load_extension("tree_sitter_bash", "_binding").language())
-    root: Node = binding.Parser(language).parse(source).root_node
-    return root
 
 
 def is_quoted(delimiter: bytes) -> bool:

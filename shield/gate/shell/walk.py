@@ -94,10 +94,8 @@ class Walker:
             return self._while(node)
         elif kind in ("if_statement", "case_statement", "c_style_for_statement"):
             return self._branches(node)
-        elif (
-            kind in ("program", "do_group", "variable_assignments", "ERROR")
-            or node.children[:1]
-            and node.children[0].type == "{"
+        elif kind in ("program", "do_group", "variable_assignments", "ERROR") or (
+            node.children[:1] and node.children[0].type == "{"
         ):
             return self.block(node.children)
         else:
