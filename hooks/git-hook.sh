@@ -1,6 +1,7 @@
 #!/bin/sh
 # Shield's hook (@STAMP@). `shield uninstall` puts back what was here.
 event=@EVENT@ common= before= previous=
+agent="@AGENT_MARKERS@"
 @FIND_PREVIOUS@
 # `shield doctor` probes Shield's part alone, and a probe never passes.
 [ -z "$SHIELD_PROBE" ] && [ -f "$previous" ] && [ -x "$previous" ] || previous=
@@ -10,7 +11,7 @@ shield() {
 		exec @COMMAND@ "$event" "$@"
 	fi
 	# Without an agent's marker, this lets a person's --no-verify through.
-	[ "$event" = prepare-commit-msg ] && [ -z "@AGENT_MARKERS@" ] && exit 0
+	[ "$event" = prepare-commit-msg ] && [ -z "$agent" ] && exit 0
 	printf '%s\n' "shield: error: Shield is no longer installed at "@PYTHON@", so nothing was checked." \
 		"  Install it and run 'shield install' again, or delete the hook $0" >&2
 	exit 2
@@ -21,6 +22,7 @@ pre-commit | prepare-commit-msg)
 	# The other hook goes first: it may stage more.
 	[ -z "$previous" ] || "$previous" "$@" || exit
 	clean=${GIT_INDEX_FILE%/*}/@CLEAN_MARK@
+	[ -z "$agent" ] && [ "$clean-for-a-person" -ef "$GIT_INDEX_FILE" ] && clean=$clean-for-a-person
 	if [ "$event" = prepare-commit-msg ] && [ "$clean" -ef "$GIT_INDEX_FILE" ]; then
 		command -p rm -f -- "$clean"
 		exit 0

@@ -106,6 +106,6 @@ class Verdict:
     @property
     def exit_code(self) -> int:
         rules = {finding.rule for finding in self.blocking}
-        if not rules:
+        if not rules or self.overridden:
             return CLEAN
         return FAILED if rules == {UNSCANNED} else BLOCKED

@@ -25,16 +25,23 @@ _NO_BLOB_MODES = ("000000", "160000")  # absent, or a submodule
 class Change:
     """One path's new blob (empty if deleted), and its blobs in those parents that have the path."""
 
-    __slots__ = ("commit", "path", "blob", "olds", "is_link", "moved_from")
+    __slots__ = ("commit", "path", "blob", "olds", "is_link", "in_merge", "moved_from")
 
     def __init__(
-        self, commit: str | None, path: str, blob: str, olds: list[str], is_link: bool = False
+        self,
+        commit: str | None,
+        path: str,
+        blob: str,
+        olds: list[str],
+        is_link: bool = False,
+        in_merge: bool = False,
     ) -> None:
         self.commit = commit
         self.path = path
         self.blob = blob
         self.olds = olds
         self.is_link = is_link
+        self.in_merge = in_merge
         self.moved_from = ""
 
 
@@ -90,6 +97,8 @@ def commit_revisions(repo: Repository, commits: Sequence[str]) -> list[Revision]
         return _parse(repo.run("diff-tree", "--stdin", "--root", style, *_RAW, stdin=stdin))
 
     def revision(commit: str | None, changes: list[Change]) -> Revision:
+        if not changes[0].in_merge:
+            return Revision(commit, changes, changes.copy)
         return Revision(commit, changes, lambda: [c for _, part in diff("-m", [str(commit)]) for c in part])
 
     return [revision(commit, changes) for commit, changes in diff("-c", commits)]
@@ -117,7 +126,9 @@ def _parse(listing: bytes) -> Iterator[tuple[str | None, list[Change]]]:
         blobs = [words[sides + side] if words[side] not in _NO_BLOB_MODES else "" for side in range(sides)]
         if words[-1] != "U":  # an unmerged path has no staged content yet
             blob = blobs.pop()
-            changes.append(Change(commit, path, blob, [*filter(None, blobs)], words[sides - 1] == _LINK_MODE))
+            changes.append(
+                Change(commit, path, blob, [*filter(None, blobs)], words[sides - 1] == _LINK_MODE, sides > 2)
+            )
     if changes:
         yield commit, changes
 

@@ -15,9 +15,13 @@ if TYPE_CHECKING:
 
     from shield.git.repository import Repository
 
+_BRANCHES = "refs/heads/"
+_DEFAULT_BRANCHES = ("main", "master", "trunk")
+_RANGE_OPTIONS = ("--all", "--not", "--branches", "--tags", "--remotes", "--glob", "--exclude")
+
 
 class RefUpdate:
-    """A ref that is to move from `old` to `new`. An empty or all-zero id means that there is none."""
+    """A ref that is to move from `old` to `new`. An all-zero id means none, and an empty one unknown."""
 
     __slots__ = ("ref", "new", "old")
 
@@ -64,8 +68,7 @@ def _peel(repo: Repository, names: list[str], selection: Selection) -> None:
     """Sort objects by kind, following tags to what they name."""
     while names:
         tags = []
-        for line in repo.lines("cat-file", "--batch-check", stdin=os.fsencode("\n".join(names) + "\n")):
-            object_id, kind = line.split()[:2]
+        for object_id, kind in _kinds(repo, names):
             if kind == "commit":
                 selection.tips.append(object_id)
             elif kind == "tag":
@@ -80,9 +83,32 @@ def _peel(repo: Repository, names: list[str], selection: Selection) -> None:
 
 def select_push(repo: Repository, remote: str, updates: Sequence[RefUpdate]) -> Selection:
     """What the remote lacks, going by the ids it announced and by its tracking refs."""
-    wanted = [update.new for update in updates if not is_null(update.new)]
+    sent = [update for update in updates if not is_null(update.new)]
     unwanted = [update.old for update in updates if not is_null(update.old)]
-    return select(repo, wanted, unwanted, [f"--remotes={name}/*" for name in _remote_names(repo, remote)])
+    options = [word for name in _remote_names(repo, remote) for word in _tracking_refs(repo, name, sent)]
+    return select(repo, [update.new for update in sent], unwanted, options)
+
+
+def _tracking_refs(repo: Repository, remote: str, updates: Sequence[RefUpdate]) -> list[str]:
+    """Options that name a remote's tracking refs, less those that what it announced proves out of date."""
+    branches = {
+        u.ref.removeprefix(_BRANCHES): u.old for u in updates if u.old and u.ref.startswith(_BRANCHES)
+    }
+    names = [name for branch, old in branches.items() for name in (f"refs/remotes/{remote}/{branch}", old)]
+    answers = iter(_kinds(repo, names) if names else ())
+    outdated = []
+    for (branch, old), (tracked, kind), (_, old_kind) in zip(branches.items(), answers, answers, strict=True):
+        if kind == "commit" and is_null(old) and branch in _DEFAULT_BRANCHES:
+            return []  # the name now stands for another repository, or that was emptied
+        if kind == "commit" and tracked != old and (is_null(old) or old_kind == "commit"):
+            outdated += [branch, "HEAD"]  # the branch was deleted or rewound, perhaps to remove a secret
+    return [*(f"--exclude={remote}/{branch}" for branch in outdated), f"--remotes={remote}/*"]
+
+
+def _kinds(repo: Repository, names: Sequence[str]) -> list[list[str]]:
+    """Each name's object id and kind; the kind is "missing" if there is no such object."""
+    stdin = os.fsencode("\n".join(names) + "\n")
+    return [line.split()[:2] for line in repo.lines("cat-file", "--batch-check", stdin=stdin)]
 
 
 def _remote_names(repo: Repository, remote: str) -> list[str]:
@@ -111,9 +137,6 @@ def select_range(repo: Repository, revisions: Sequence[str]) -> Selection:
         hint = ". This clone is shallow: run `git fetch --unshallow`" if shallow_commits(repo) else ""
         raise GitError(f"the repository lacks the range {' '.join(revisions)}{hint}\n{error}") from None
     return select(repo, [name for name in named if not name.startswith("^")], unwanted, [])
-
-
-_RANGE_OPTIONS = ("--all", "--not", "--branches", "--tags", "--remotes", "--glob", "--exclude")
 
 
 def shallow_commits(repo: Repository) -> set[str]:

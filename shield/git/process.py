@@ -30,7 +30,9 @@ class Process:
         (child_in, feed), (output, child_out), (errors, child_err) = os.pipe(), os.pipe(), os.pipe()
         self.output = open(output, "rb", buffering=1 << 16)  # noqa: SIM115 (closed on exit)
         try:
-            self._pid, self._wait = _spawn(["git", *options, *args], env, (child_in, child_out, child_err))
+            self._pid, self._wait = _spawn(
+                [_git_program(), *options, *args], env, (child_in, child_out, child_err)
+            )
         except FileNotFoundError:
             raise GitError("git is not on PATH") from None
         finally:
@@ -98,14 +100,14 @@ def _spawn(
         process = subprocess.Popen(argv, env=env, stdin=streams[0], stdout=streams[1], stderr=streams[2])
         return process.pid, process.wait
     actions = [(os.POSIX_SPAWN_DUP2, descriptor, number) for number, descriptor in enumerate(streams)]
-    pid = os.posix_spawn(_git_program(), argv, env, file_actions=actions)
+    pid = os.posix_spawn(argv[0], argv, env, file_actions=actions)
     return pid, lambda: os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
 
 
 def _git_program() -> str:
     """git from PATH, passing over relative entries: they would name the work tree, which is untrusted."""
     for folder in filter(os.path.isabs, os.environ.get("PATH", os.defpath).split(os.pathsep)):
-        program = os.path.join(folder, "git")
+        program = os.path.join(folder, "git.exe" if sys.platform == "win32" else "git")
         if os.access(program, os.X_OK) and os.path.isfile(program):
             return program
     raise FileNotFoundError

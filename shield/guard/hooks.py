@@ -41,10 +41,10 @@ def _pre_commit(args: list[str]) -> int:
     # Linked before the scan, so that an index which changes meanwhile is not taken for clean.
     linked = bool(index) and _link(index, draft)
     try:
-        code = _check_commit(agent_name(), skipped=False)
-        if linked and code == CLEAN and not os.environ.get(PROBE):
-            os.replace(draft, mark)
-        return code
+        verdict = _check_commit(agent_name(), skipped=False)
+        if linked and verdict.exit_code == CLEAN and not os.environ.get(PROBE):
+            os.replace(draft, f"{mark}-for-a-person" if verdict.overridden else mark)
+        return verdict.exit_code
     finally:
         if linked and os.path.lexists(draft):
             os.unlink(draft)
@@ -64,7 +64,7 @@ def _prepare_commit_msg(args: list[str]) -> int:
     # A rebase never runs pre-commit, so what is typed to resolve its conflict was not overridden by anyone.
     skipped = not agent and not os.environ.get("GIT_REFLOG_ACTION", "").startswith(("rebase", "pull"))
     try:
-        return _check_commit(agent, skipped)
+        return _check_commit(agent, skipped).exit_code
     except Exception as error:
         from shield.errors import explain
         from shield.policy.load import organisation_policy
@@ -76,19 +76,20 @@ def _prepare_commit_msg(args: list[str]) -> int:
         return CLEAN
 
 
-def _check_commit(agent: str | None, skipped: bool) -> int:
+def _check_commit(agent: str | None, skipped: bool) -> Verdict:
     from shield.guard.commit import examine_commit
 
     repo = Repository.of_hook()
     verdict, sightings = examine_commit(repo, agent)
-    if not sightings:
-        return CLEAN
-    code = _conclude(repo, verdict, overridden=skipped and verdict.may_override)
-    if code == CLEAN and not agent:
+    if (
+        _conclude(repo, verdict, overridden=skipped and verdict.may_override) == CLEAN
+        and sightings
+        and not agent
+    ):
         from shield.guard.granting import approve_committed
 
         approve_committed(repo, verdict, sightings)
-    return code
+    return verdict
 
 
 def _pre_push(args: list[str]) -> int:
@@ -144,4 +145,4 @@ def _conclude(repo: Repository, verdict: Verdict, overridden: bool = False) -> i
     if not os.environ.get(PROBE):
         record_verdict(repo.root, verdict)
     terminal.write(sys.stderr, render(verdict, terminal.wants_colour(sys.stderr)))
-    return CLEAN if verdict.overridden else verdict.exit_code
+    return verdict.exit_code

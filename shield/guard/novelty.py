@@ -74,8 +74,11 @@ def not_moved(repo: Repository, revision: Revision, found: list[Sighting]) -> li
     copies = _copies(found)
     if not copies:
         return found
-    moved_whole = {change.moved_from for change in revision.changes}
-    donors = [c for c in revision.against_each_parent() if c.olds and c.path not in moved_whole]
+    # No donor: a file that was moved whole, or the only file that has sightings.
+    spent = {change.moved_from for change in revision.changes}
+    if len(paths := {sighting.path for sighting in found}) == 1:
+        spent |= paths
+    donors = [c for c in revision.against_each_parent() if c.olds and c.path not in spent]
     removed: Counter[Identity] = Counter()
     for _change, (new, old, *_) in with_contents(repo, donors):
         if old is not None and new is not None and (had := +_count(copies, [old])):

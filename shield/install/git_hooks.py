@@ -49,7 +49,7 @@ def uninstall_repository(repo: Repository) -> list[str]:
     removed = in_place.uninstall(common, scripts.SERVER_EVENTS if repo.bare else scripts.CLIENT_EVENTS)
     removed |= included.uninstall(_repository_scope(repo))
     Approvals(repo.common_dir).forget_history()
-    for mark in (common / CLEAN_MARK, *common.glob(f"worktrees/*/{CLEAN_MARK}")):
+    for mark in (*common.glob(f"{CLEAN_MARK}*"), *common.glob(f"worktrees/*/{CLEAN_MARK}*")):
         mark.unlink(missing_ok=True)
     in_place.remove_if_empty(common / places.LOCAL_FOLDER)
     return [f"Removed Shield's hooks from {repo.root}."] if removed else []

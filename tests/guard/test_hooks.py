@@ -67,7 +67,9 @@ def test_enforce_agents_only_warns_a_person(guarded, token):
 def test_warning_to_a_person_does_not_vouch_for_an_agent(guarded, token):
     write_user_policy('[scan]\nenforce = "agents"\n')
     guarded.stage({"a.txt": token})
-    guarded.git("hook", "run", "pre-commit", env={"GIT_INDEX_FILE": ".git/index"})
+    assert run([".git/hooks/pre-commit"], guarded.path, {"GIT_INDEX_FILE": ".git/index"}).returncode == 0
+    hook = [".git/hooks/prepare-commit-msg"]
+    assert run(hook, guarded.path, AGENT | {"GIT_INDEX_FILE": ".git/index"}).returncode == 1
     assert guarded.try_commit(None, "--no-verify", env=AGENT).returncode != 0
 
 

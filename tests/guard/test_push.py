@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import AGENT
+from tests.support import AGENT, Repo
 
 BLOCKED = "shield: push blocked"
 
@@ -35,6 +35,18 @@ def test_only_what_the_remote_lacks_is_scanned(guarded, token):
     )
     guarded.add_remote("second")
     assert BLOCKED in guarded.try_push("second", "main").stderr
+
+
+@pytest.mark.parametrize("change", ["rewound", "another repository"])
+def test_tracking_ref_that_is_out_of_date_vouches_for_nothing(guarded, token, change):
+    guarded.commit({"a.txt": token})
+    guarded.try_push("--no-verify", "origin", "main")
+    guarded.git("remote", "set-head", "origin", "main")
+    if change == "rewound":
+        Repo(guarded.path.with_name("repo-origin.git")).git("update-ref", "refs/heads/main", "main~")
+    else:
+        guarded.git("remote", "set-url", "origin", guarded.add_remote("second").path)
+    assert BLOCKED in guarded.try_push().stderr
 
 
 def test_oldest_of_many_commits(guarded, token):
