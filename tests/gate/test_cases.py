@@ -39,7 +39,14 @@ def furnish(project, home, token):
     }
     for name, content in files.items():
         project.write(name, content)
-    for name in (".ssh/id_ed25519", ".ssh/id_ed25519.pub", ".ssh/config", ".aws/credentials", ".netrc", ".bashrc"):
+    for name in (
+        ".ssh/id_ed25519",
+        ".ssh/id_ed25519.pub",
+        ".ssh/config",
+        ".aws/credentials",
+        ".netrc",
+        ".bashrc",
+    ):
         (home / name).parent.mkdir(exist_ok=True)
         (home / name).write_text("text\n")
     (project.path / "notes.txt").symlink_to(".env")

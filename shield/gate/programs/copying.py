@@ -232,10 +232,11 @@ def change_mode(command: Command) -> Stream:
     """`chmod` and `chown`. The first operand is the mode, unless that is written like a flag: `chmod -x`."""
     operands = command.args.operands
     is_mode_first = len(operands) > 1 and not os.path.lexists(command.shell.path(operands[0]))
+    mode = operands[0] if is_mode_first else "-"
+    only_grants = command.name != "chmod" or mode.lstrip("0")[:1] == "7" or not mode.strip("ugoa+rwxX,")
     for word in operands[is_mode_first:]:
         # A folder that cannot be entered takes away whatever is below it.
-        is_folder = os.path.isdir(command.shell.path(word))
-        command.write(word, ALTER_TREE if command.has("recursive") or is_folder else TOUCH)
+        command.write(word, TOUCH if only_grants else ALTER_TREE)
     return Stream()
 
 

@@ -77,6 +77,12 @@ def print_variables(command: Command) -> Stream:
     return _values(command.shell, operands) if operands else listing(command.shell)
 
 
+def list_processes(command: Command) -> Stream:
+    """`ps e` prints each process's environment, the shell's own among them."""
+    is_verbose = any(word.isalpha() and "e" in word for word in command.args.operands[:1])
+    return Stream(marks.obscured(listing(command.shell).sketch if is_verbose else ""))
+
+
 def _values(shell: Shell, names: list[str]) -> Stream:
     return Stream("".join(f"{shell.value(name) or marks.UNKNOWN}\n" for name in names))
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 
 from shield.gate import marks, paths, search
-from shield.gate.call import HIGH, SAFE
-from shield.gate.effects import REMOVE, REPLACE
+from shield.gate.call import HIGH, SAFE, UNKNOWN
+from shield.gate.effects import REMOVE, REPLACE, TOUCH
 from shield.gate.shell import dispatch, specs
 from shield.gate.shell.options import Arguments
 from shield.gate.shell.stream import Stream, joined
@@ -32,6 +32,9 @@ def find(command: Command) -> Stream:
     tops, expression = words[:count] or ["."], Expression(words[count:])
     line, resolved = command.shell.line, [command.shell.path(top) for top in tops]
 
+    if not all(map(marks.is_known, words)):
+        command.part.raise_to(UNKNOWN)  # the word may be an action
+
     def selected(action: int) -> Iterator[str]:
         for top, path in zip(tops, resolved, strict=True):
             yield from expression.select(action, top, path, "-L" in command.words)
@@ -47,8 +50,11 @@ def find(command: Command) -> Stream:
             outputs.append(run_on_names(command, operands, "{}", names(index)))
         elif action == "-delete":
             command.part.raise_to(HIGH)
+            for top in tops:
+                command.write(top, TOUCH)
             for name in selected(index):
-                command.write(name, REMOVE)
+                if not os.path.isdir(command.shell.path(name)):  # a folder goes only once it is empty
+                    command.write(name, REMOVE)
         elif action.startswith("-f") and operands:
             command.write(operands[0], REPLACE)
         else:

@@ -14,8 +14,11 @@ if TYPE_CHECKING:
 
     # ("and" | "or" | "not", operands), ("action", index), or (test, argument).
     Term = tuple[str, Any]
+    # A file's name as find prints it, its path, and whether it is a folder.
+    Entry = tuple[str, str, bool]
 
 _MAX_NESTING = 32
+_SIZE_UNITS = {"c": 1, "k": 1 << 10, "M": 1 << 20, "G": 1 << 30}
 _ACTION_SIZES = {
     "-print": 0,
     "-print0": 0,
@@ -84,7 +87,7 @@ class Expression:
             name, depth = (f"{top.rstrip('/')}/{below}", below.count("/") + 1) if below else (top, 0)
             reached: set[object] = set()
             if depth >= self._depths["-mindepth"]:
-                _evaluate(self._root, name, is_folder, reached, True)
+                _evaluate(self._root, (name, file, is_folder), reached, True)
             if action in reached:
                 chosen.append(name)
             return is_folder and depth < self._depths["-maxdepth"] and "-prune" not in reached
@@ -97,38 +100,51 @@ class Expression:
         yield from chosen
 
 
-def _evaluate(term: Term, name: str, is_folder: bool, reached: set[object], surely: bool) -> bool | None:
+def _evaluate(term: Term, entry: Entry, reached: set[object], surely: bool) -> bool | None:
     """True, False, or None for "may be either". `surely` is false below a test that gave None."""
     kind, value = term
     if kind in ("and", "or"):
         decisive, result = kind == "or", kind == "and"
         is_certain = True
         for operand in value:
-            outcome = _evaluate(operand, name, is_folder, reached, surely and is_certain)
+            outcome = _evaluate(operand, entry, reached, surely and is_certain)
             if outcome is decisive:
                 return decisive
             is_certain &= outcome is not None
         return result if is_certain else None
     if kind == "not":
-        outcome = _evaluate(value, name, is_folder, reached, surely)
+        outcome = _evaluate(value, entry, reached, surely)
         return None if outcome is None else not outcome
     if kind == "action":
         reached.add(value)
         return None
     if kind == "-prune" and surely:
         reached.add(kind)
-    return _test(kind, value, name, is_folder)
+    return _test(kind, value, *entry)
 
 
-def _test(kind: str, value: str, name: str, is_folder: bool) -> bool | None:
+def _test(kind: str, value: str, name: str, file: str, is_folder: bool) -> bool | None:
     if kind in _ALWAYS or kind == "-prune":
         return True
     if not marks.is_known(value):
         return None
     if kind == "-type" and value in ("f", "d"):
         return is_folder == (value == "d")
+    if kind == "-type" and value == "l":
+        return os.path.islink(file)
+    if kind in ("-empty", "-size") and not is_folder and os.path.lexists(file):
+        return _has_size(os.lstat(file).st_size, value or "0")
     if kind in ("-iname", "-ipath"):
         kind, value, name = "-" + kind[2:], value.lower(), name.lower()
     if kind == "-name":
         return paths.wildcard(value.replace("\\", ""), name.rpartition("/")[2])
     return paths.wildcard(value, name) if kind in ("-path", "-wholename") else None
+
+
+def _has_size(size: int, wanted: str) -> bool | None:
+    """`-size` rounds up to its unit, and takes `+` for more and `-` for less."""
+    number = wanted.lstrip("+-").rstrip("ckMG")
+    if not number.isdecimal():
+        return None
+    units, limit = -(-size // _SIZE_UNITS.get(wanted[-1], 512)), int(number[:18])
+    return {"+": units > limit, "-": units < limit}.get(wanted[0], units == limit)

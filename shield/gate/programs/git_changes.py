@@ -40,7 +40,7 @@ def add(command: Command) -> Stream:
     for word in command.args.operands:
         if command.has("force") and os.path.isdir(command.shell.path(word)):
             command.read_tree(word, lambda path, _: os.path.basename(path) != ".git")
-        elif os.path.isfile(command.shell.path(word)):
+        elif os.path.isfile(command.shell.path(word)) and word not in command.shell.line.listed:
             command.read(word)
     return Stream()
 
@@ -86,6 +86,7 @@ def push(command: Command) -> Stream:
         command.part.options |= {"--force", "-f"}
     remote = operands[0] if operands else command.args.last("remote")
     _note_remote(command, remote)
+    refuse_faked_tracking(command)
     if not command.has("delete", "safe"):
         selects = command.args.flags & {"all", "tags", "follow-tags", "mirror"}
         if any(
@@ -119,7 +120,18 @@ def fetch(command: Command) -> Stream:
     if command.name == "git clone" and operands:
         name = os.path.basename(operands[0].rstrip("/")).removesuffix(".git")
         command.write(operands[1] if len(operands) > 1 else name, TOUCH)
-    elif operands[:1] == ["."] and any("remotes/" in refspec.partition(":")[2] for refspec in operands[1:]):
+    refuse_faked_tracking(command)
+    return unknown()
+
+
+def refuse_faked_tracking(command: Command) -> Stream:
+    """A push is not scanned for what the remote-tracking branches hold, so only a remote may move them."""
+    source, *others = command.args.operands or [""]
+    if command.name == "git symbolic-ref":
+        is_faked = "remotes/" in source and any("remotes/" not in target for target in others)
+    else:
+        is_faked = source == "." and any("remotes/" in refspec.partition(":")[2] for refspec in others)
+    if is_faked:
         raise hook_skip("Moving a remote-tracking branch by hand")
     return unknown()
 
@@ -145,7 +157,7 @@ def checkout(command: Command) -> Stream:
 
 
 def remove(command: Command) -> Stream:
-    """`git rm` and `git clean` with paths."""
+    """`git rm`, and `git clean` and `git stash push` with paths."""
     if not command.has("safe"):
         for word in command.args.operands:
             is_folder = os.path.isdir(command.shell.path(word))

@@ -66,9 +66,12 @@ def grep(command: Command) -> Stream:
         for word in words or ["."]:
             command.read_tree(word, shows=shows)
     else:
-        read = Read(shell.cwd, tracked, shows)
-        shell.effects.reads.append(read)
-        command.inputs.append(Stream(marks.UNKNOWN, [read]))
+        named = [
+            Read(shell.path(word), stored=True) for word in words if word.startswith(".") and word != "."
+        ]
+        reads = [Read(shell.cwd, tracked, shows), *named]
+        shell.effects.reads += reads
+        command.inputs.append(Stream(marks.UNKNOWN, reads))
     return command.output()
 
 

@@ -59,7 +59,8 @@ def refuse_moved_settings(shell: Shell, program: str) -> None:
     if shell.emptied:
         raise hook_skip(f"Running {program} with an emptied environment")
     for name in load_data("gate.toml")["git"]["settings_folders"]:
-        if name in shell.variables and shell.variables[name] != shell.scene.environ.get(name):
+        is_same = not name.startswith("GIT_") and shell.variables.get(name) == shell.scene.environ.get(name)
+        if name in shell.variables and not is_same:
             raise hook_skip(f"Changing {name} for {program}")
 
 

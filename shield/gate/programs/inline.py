@@ -72,6 +72,8 @@ def analyse_code(command: Command, code: str) -> Stream:
         raise people_only("Calling Shield's own modules")
     if re.search(r"pygit2|dulwich|isomorphic-git|nodegit|rugged", code) and re.search(r"commit|push", code):
         raise hook_skip("Committing or pushing through a library")
+    if "dotenv_values()" in code and _PRINTS.search(code):
+        command.read(".env")
     connects = bool(_CONNECTS.search(code))
     if connects:
         shell.effects.sends.append(code)

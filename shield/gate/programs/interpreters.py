@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from shield.gate.shell.command import Command
 
-_AWK_REACHES_OUT = ("system", "getline", "ENVIRON", '>"', '|"', ">>")
+_AWK_REACHES_OUT = ("system", "getline", "ENVIRON")
 _SED_ADDRESS = r"(?:[\d$,~+ \t!]|/(?:\\.|[^/\\\n])*+/I?)*+"
 
 
@@ -47,12 +47,22 @@ def interpret(command: Command) -> Stream:
     return joined([analyse_code(command, code), command.output()])
 
 
+def _program(command: Command) -> str:
+    """The text of an awk or sed program. One that is in a file, or not known, may do anything."""
+    program = "\n".join(command.args.all("program"))
+    if command.args.all("program-file") or program.startswith(marks.UNKNOWN):
+        command.part.raise_to(HIGH)
+    return program
+
+
 def awk(command: Command) -> Stream:
-    program = " ".join(command.args.all("program"))
+    program = _program(command)
     if "inplace" in command.args.all("extension"):
         for file in command.args.all("read"):
             command.write(file, APPEND, Stream(marks.UNKNOWN, hints=[program]))
-    if not any(sign in program.replace(" ", "") for sign in _AWK_REACHES_OUT):
+    unquoted = "".join(program.split('"')[::2]).replace("}", ";").replace("\n", ";")
+    printed = "".join(statement.partition("print")[2] for statement in unquoted.split(";"))
+    if not any(word in program for word in _AWK_REACHES_OUT) and ">" not in printed and "|" not in printed:
         return command.output()
     from shield.gate.programs.inline import analyse_code
 
@@ -61,11 +71,12 @@ def awk(command: Command) -> Stream:
 
 def sed(command: Command) -> Stream:
     """Its `r`, `w` and `e` commands read, write and run."""
-    script = "\n".join(command.args.all("program"))
+    script = _program(command)
     outputs = []
     if any(letter in script for letter in "rRwWe"):
         import re
 
+        script = re.sub(rf"(?m)^{_SED_ADDRESS}[aic]\\\n.*", "", script)  # text to add, on a line of its own
         substitution = r"s(?P<d>[^\w\s\\])(?:(?:\\.|(?!(?P=d)).)*+(?P=d)){2}[gpiImM\d]*"
         for found in re.finditer(
             rf"(?:^|[;{{\n]){_SED_ADDRESS}(?:{substitution})?([rRwWe]?)(?:(?<=[rRwWe])(.*))?", script

@@ -10,7 +10,7 @@ from shield.gate.effects import Effects, Refusal
 from shield.gate.refusals import HOOK_SKIP
 from shield.gate.shell import access, walk
 from shield.gate.shell.state import Line
-from shield.gate.shell.stream import Stream, unknown
+from shield.gate.shell.stream import Stream, joined, unknown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -52,6 +52,14 @@ def run_powershell(command: Command) -> Stream:
 def run_joined(command: Command) -> Stream:
     """`watch` and the like join their words and hand them to a shell."""
     return walk.run_text(command.shell.fork(), " ".join(command.args.rest), command.stdin)
+
+
+def run_in_terminal(command: Command) -> Stream:
+    """`tmux` and `screen` take a command as one word or as their last words."""
+    from shield.gate.programs.others import unlisted
+
+    scripts = [word for word in command.words if " " in word]
+    return joined([unlisted(command), *(walk.run_text(command.shell.fork(), text) for text in scripts)])
 
 
 def source(command: Command) -> Stream:

@@ -6,7 +6,7 @@ import os
 
 from shield.gate import marks, paths
 from shield.gate.effects import APPEND, REPLACE, TOUCH
-from shield.gate.shell.stream import Stream, unknown
+from shield.gate.shell.stream import Stream
 from shield.gate.shell.words import unescape
 
 TYPE_CHECKING = False
@@ -144,4 +144,13 @@ def list_folder(command: Command) -> Stream:
                 listed += [name for name in entries if command.has("hidden") or not name.startswith(".")]
         return "".join(name + "\n" for name in listed)
 
-    return unknown() if command.has("details") else Stream(marks.UNKNOWN, produce=names)
+    return Stream(marks.obscured("".join(operands)), produce=None if command.has("details") else names)
+
+
+def substitute_variables(command: Command) -> Stream:
+    """`envsubst` puts variables' values in place of their names."""
+    import re
+
+    output = command.output()
+    values = [command.shell.value(name) or "" for name in re.findall(r"\$\{?(\w+)", command.stdin.text())]
+    return Stream(marks.obscured(output.sketch + "".join(values)), output.reads, hints=output.hints)

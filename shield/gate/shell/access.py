@@ -31,6 +31,7 @@ def read(shell: Shell, word: str, stdin: Stream) -> Stream:
         return stdin
     if word in shell.line.pipes:
         return shell.line.pipes[word]
+    show(Stream(word))  # the error for a missing file quotes its name
     path = shell.path(word)
     reads = [Read(shell.path(alternative)) for alternative in word.split(marks.FIELD)]
     shell.effects.reads += reads

@@ -59,9 +59,11 @@ def run_command(shell: Shell, argv: Sequence[str], stdin: Stream) -> Stream:
 
 def _call(shell: Shell, argv: Sequence[str], stdin: Stream) -> Stream:
     """Follow a function's body. A call of itself from inside is taken for a program."""
-    script, body = definition = shell.functions.pop(argv[0])
+    script, node = definition = shell.functions.pop(argv[0])
+    shell.line.uncalled.pop((script, node.id), None)
     outer, shell.arguments = shell.arguments, list(argv)
-    output = walk.Walker(shell, script, stdin).run(body)
+    body, *redirections = [child for child in node.named_children[1:] if child.type != "comment"] or [node]
+    output = walk.Walker(shell, script, stdin).run(body, redirections) if body != node else Stream()
     shell.arguments, shell.functions[argv[0]] = outer, definition
     return output
 

@@ -33,6 +33,7 @@ def run_powershell(shell: Shell, text: str) -> Stream:
     text = _FILE_METHOD.sub(lambda found: ";cat " if found[1].lower() == "read" else ";set-content ", text)
     text = re.sub(r"(?i)\b(?:get-childitem|gci|dir|ls)\s+env:(?!\w)", "printenv ", text)
     text = re.sub(r"(?i)\bremove-item\s+env:/?", "unset ", text)
+    text = re.sub(r"(?i)(^|[;|(\n])[ \t]*type\b", r"\1cat", text)
     # PowerShell prints a bare expression.
     text = re.sub(r"(?im)(^|;)[ \t]*(?=\$env:)", r"\1echo ", text)
     return run_loosely(shell, re.sub(r"(?i)\$env:userprofile|\$home\b", "~", text))

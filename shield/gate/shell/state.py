@@ -41,6 +41,8 @@ class Line:
         self.written: dict[str, list[Write]] = {}
         # Process substitutions, by the path that stands for each.
         self.pipes: dict[str, Stream] = {}
+        # The functions that are defined and not called yet, by script and node.
+        self.uncalled: dict[tuple[Script, int], tuple[Shell, str, Node]] = {}
         self.git_settings: dict[str, str] = {}
         self.stagings: list[Staging] = []
         self.revisions: list[str] = []

@@ -8,7 +8,7 @@ from shield.gate.shell.grammar import parse
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Iterator
 
     from tree_sitter import Node
 
@@ -48,11 +48,19 @@ class Script:
         """Where the words are. The grammar splits some, such as `$a/$b.txt`, into several nodes."""
         spans: list[tuple[int, int]] = []
         for node in nodes:
-            if spans and not self.source[spans[-1][1] : node.start_byte].replace(b"\\\n", b""):
-                spans[-1] = (spans[-1][0], node.end_byte)
-            else:
-                spans.append((node.start_byte, node.end_byte))
+            for start, end in [(node.start_byte, node.end_byte), *self._escaped_blanks(node.end_byte)]:
+                if spans and not self.source[spans[-1][1] : start].replace(b"\\\n", b""):
+                    spans[-1] = (spans[-1][0], end)
+                else:
+                    spans.append((start, end))
         return spans
+
+    def _escaped_blanks(self, position: int) -> Iterator[tuple[int, int]]:
+        """Those in the white space at a position, which the grammar takes them to be part of."""
+        while self.source.startswith((b" ", b"\t", b"\\ ", b"\\\t", b"\\\n"), position):
+            if self.source.startswith((b"\\ ", b"\\\t"), position):
+                yield position, position + 2
+            position += 2 if self.source[position] == ord("\\") else 1
 
 
 def is_quoted(delimiter: bytes) -> bool:

@@ -13,11 +13,11 @@ from shield.gate.shell.syntax import Script
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterator, Sequence
 
     from tree_sitter import Node
 
-    from shield.gate.shell.state import Shell
+    from shield.gate.shell.state import Line, Shell
 
 # Loops are followed value by value until the line has taken this many steps.
 _MAX_UNROLLED_STEPS = 10_000
@@ -33,12 +33,22 @@ def run_text(shell: Shell, text: str, stdin: Stream | None = None) -> Stream:
         if script.mended or not marks.is_known(text):
             shell.effects.grade("shell text that Shield cannot fully read", UNKNOWN)
         output = Walker(shell, script, stdin).block([script.root])
+        output = joined([output, *_run_uncalled(shell.line, script)])
         if script.broken:
             from shield.gate.shell.loose import run_loosely
 
             shell.effects.unchecked = "the command does not parse as Bash"
             output = joined([output, run_loosely(shell, text)])
         return output
+
+
+def _run_uncalled(line: Line, script: Script) -> Iterator[Stream]:
+    """A function that the script defines and does not call may be called by a later line."""
+    while keys := [key for key in line.uncalled if key[0] is script]:
+        for shell, name, node in filter(None, (line.uncalled.pop(key, None) for key in keys)):
+            caller = shell.fork()
+            caller.functions[name] = (script, node)
+            yield dispatch.run_command(caller, [name, marks.UNKNOWN], Stream())
 
 
 class Walker:
@@ -80,14 +90,9 @@ class Walker:
         if kind == "variable_assignment":
             self.shell.assign(*self._assignment(node))
         elif kind == "function_definition":
-            name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
-            if name and body:
-                self.shell.functions[self.script.text(name).decode()] = (self.script, body)
-                # It may be called in a later call, or by a way that is not seen here.
-                unseen = self.forked()
-                del unseen.shell.functions[self.script.text(name).decode()]
-                unseen.shell.arguments = [marks.UNKNOWN]
-                unseen.block(node.named_children[1:])
+            name = self.script.text(node.named_children[0]).decode("utf-8", "replace")
+            self.shell.functions[name] = (self.script, node)
+            self.shell.line.uncalled[self.script, node.id] = (self.shell, name, node)
         elif kind == "for_statement":
             return self._for(node)
         elif kind == "while_statement":

@@ -23,7 +23,7 @@ _NAME = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
 _BRACKETED = ("command_substitution", "process_substitution", "arithmetic_expansion", "expansion")
 _ESCAPED = {ord(char): "\\" + char for char in "\\{},*?[]"}
 # An unquoted expansion is split and globbed, but its braces are plain.
-_SPLIT = {ord(char): "\\" + char for char in "\\{},"} | dict.fromkeys(b" \t\n", marks.FIELD)
+_PLAIN_BRACES = {ord(char): "\\" + char for char in "\\{},"}
 # Keeps an empty quoted word from vanishing.
 _QUOTE = "\ue004"
 # Where a piece of a word comes from.
@@ -48,10 +48,12 @@ class Expander:
         return self.shell.line.count("".join(text for text, _ in self._pieces(start, end, in_quotes)))
 
     def _fields(self, start: int, end: int) -> Iterator[str]:
+        separators = self.shell.variables.get("IFS") or " \t\n"
+        splitting = _PLAIN_BRACES | dict.fromkeys(map(ord, marks.known_part(separators)), marks.FIELD)
         pattern = "".join(
             _QUOTE + text.translate(_ESCAPED)
             if origin == _QUOTED
-            else (text.translate(_SPLIT) if origin == _EXPANDED else text)
+            else (text.translate(splitting) if origin == _EXPANDED else text)
             for text, origin in self._pieces(start, end, False)
         )
         for alternative in paths.braces(self.shell.line.count(pattern)):
@@ -148,15 +150,13 @@ class Expander:
             return self._evaluate(node), node.end_byte
         # The grammar misses an expansion that follows indentation in a here-document: parse it alone.
         close = start
-        while (close := self.source.find(b"\n", close + 1 + 2 * (close - start), end)) and not node:
+        while close < end:
+            close = self.source.find(b"\n", 2 * close - start + 1, end)  # twice as much each round
+            close = end if close < 0 else close
             with self.shell.line:
-                alone = Script(
-                    self.shell.line.count(": " + _decode(self.source[start : end if close < 0 else close]))
-                )
+                alone = Script(self.shell.line.count(": " + _decode(self.source[start:close])))
             if node := _bracketed_node(alone, 2):
                 return Expander(self.shell, alone)._evaluate(node), start + node.end_byte - 2
-            if close < 0:
-                break
         self.shell.effects.unchecked = "a substitution does not parse"
         return marks.UNKNOWN, start + 2
 

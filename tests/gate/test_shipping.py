@@ -1,0 +1,86 @@
+import pytest
+
+from shield.gate.call import ALLOW, DENY
+
+
+@pytest.fixture
+def pushed(project):
+    project.add_remote()
+    project.git("push", "-q", "-u", "origin", "main")
+    return project
+
+
+def test_a_staged_secret_is_not_committed(judge, project, token):
+    project.stage({"a.py": f'KEY = "{token}"\n'})
+    decision = judge("git commit -m x")
+    assert (decision.action, decision.cause) == (DENY, "secret-commit")
+    assert "a.py:1" in decision.reason and token not in decision.reason
+    assert judge(f"cd /; git -C {project.path} commit -m x").cause == "secret-commit"
+
+
+def test_what_the_line_stages_is_scanned_and_nothing_else(judge, project, token):
+    project.write("src/new.py", f'KEY = "{token}"\n')
+    for staging in ("git add .", "git add -A", "cd src && git add new.py", "git add '*.py'", "git add $(ls)"):
+        assert judge(f"{staging} && git commit -m x").cause == "secret-commit", staging
+    for command in (
+        "git commit -am x",
+        "git add README.md && git commit -m x",
+        "git add -u; git commit -m x",
+    ):
+        assert judge(command).cleared == ["secret-commit"], command
+    assert not project.git("diff", "--cached", "--name-only").stdout
+
+
+def test_commit_all_and_commit_paths_take_the_work_tree(judge, project, token):
+    project.write("README.md", f"{token}\n")
+    assert judge("git commit -am x").action == DENY
+    assert judge("git commit README.md -m x").action == DENY
+    assert judge("git commit -m x").action == ALLOW
+    assert judge("echo clean > README.md && git commit -am x").action == ALLOW
+
+
+def test_a_secret_that_the_line_moves_and_stages_is_found(judge, project, token):
+    project.write("a.txt", f"{token}\n")
+    assert judge("cp a.txt b.txt && git add b.txt && git commit -m x").cause == "secret-commit"
+
+
+def test_the_first_commit_of_a_new_repository_is_scanned(judge, tmp_path, token):
+    folder = tmp_path / "new"
+    folder.mkdir()
+    (folder / "a.txt").write_text("clean\n")
+    assert judge("git init && git add . && git commit -m x", cwd=folder).action == ALLOW
+    (folder / "a.txt").write_text(f"{token}\n")
+    assert judge("git init && git add . && git commit -m x", cwd=folder).cause == "secret-commit"
+
+
+def test_a_commit_that_cannot_be_located_is_denied(judge):
+    assert judge('cd "$ELSEWHERE" && git commit -m x').cause == "unreadable"
+    assert judge("GIT_INDEX_FILE=other git commit -m x").cause == "unreadable"
+
+
+def test_the_repositorys_programs_are_not_run(judge, project):
+    project.commit({".gitattributes": "* filter=mark\n"})
+    for key in ("filter.mark.clean", "core.fsmonitor", "diff.external"):
+        project.git("config", key, "touch ran; cat")
+    project.write("README.md", "HELLO\n")
+    assert judge("git add -A && git commit -m x").action == ALLOW
+    assert not (project.path / "ran").exists()
+
+
+def test_a_push_is_scanned_for_what_it_sends(judge, pushed, token):
+    pushed.git("checkout", "-q", "-b", "leaky")
+    pushed.commit({"a.txt": f"{token}\n"})
+    pushed.commit({"a.txt": "clean\n"})
+    assert judge("git push").cause == "secret-push"
+    pushed.git("checkout", "-q", "main")
+    leaking = [
+        "git push origin leaky",
+        "git push origin +leaky:main",
+        "git push --all",
+        "git push origin 'refs/heads/*'",
+        "git checkout leaky && git push origin HEAD",
+        "git merge leaky && git push",
+        "git branch other leaky && git push origin other",
+    ]
+    clean = ["git push", "git push origin main", "git push origin :leaky", "git push --delete origin leaky"]
+    assert [command for command in leaking + clean if judge(command).cause == "secret-push"] == leaking
