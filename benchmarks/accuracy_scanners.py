@@ -37,7 +37,8 @@ def shield(folder: Path, history: bool) -> Iterator[Report]:
     argv = [sys.executable, "-m", "shield", "scan", "--format", "jsonl", *subject]
     for found in map(json.loads, _output(argv, folder, expect=(0, 1, 2)).splitlines()):
         if found["rule"] == UNSCANNED:
-            yield Report(found["path"], 0, UNSCANNED, found["commit"], UNSCANNED)
+            level = UNSCANNED if found["level"] == BLOCK else found["level"]
+            yield Report(found["path"], 0, UNSCANNED, found["commit"], level)
         elif found["line"] is not None:
             yield Report(found["path"], found["line"], found["rule"], found["commit"], found["level"])
 
@@ -52,9 +53,9 @@ def gitleaks(folder: Path, history: bool) -> Iterator[Report]:
 
 def betterleaks(folder: Path, history: bool) -> Iterator[Report]:
     subject = ["git", "--log-opts=HEAD"] if history else ["fs"]
-    for found in json.loads(
-        _output([*peer("betterleaks"), *subject, "--redact", "-s", "-o", "-", "."], folder)
-    )["findings"]:
+    for found in json.loads(_output([*peer("betterleaks"), *subject, "-s", "-o", "-", "."], folder))[
+        "findings"
+    ]:
         place = found["location"]
         yield Report(place["path"], place["start_line"], found["rule_id"], found["attributes"].get("git.sha"))
 

@@ -9,7 +9,7 @@ from random import Random
 
 from shield.detect.judge.model import MODEL_PATH
 from training.creddata import Labels
-from training.fit import SEED, fit, weights_of
+from training.fit import SEED, check_export, fit, weights_of
 from training.generated import Generator
 from training.projects import common_words, passages, project_rows
 from training.rows import files_in
@@ -36,7 +36,9 @@ def main() -> None:
     rows += generator.rows(_GENERATED_ROWS, spelling)
 
     warn_score, figures = cross_validate(rows, labels, spelling)
-    weights = weights_of(fit(rows), spelling, warn_score)
+    booster = fit(rows)
+    weights = weights_of(booster, spelling, warn_score)
+    check_export(booster, weights, rows)
     Path(MODEL_PATH).write_text(json.dumps(weights, separators=(",", ":")) + "\n", encoding="utf-8")
     counts = {
         source: sum(row.source == source for row in rows) for source in ("creddata", "projects", "generated")

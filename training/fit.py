@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 import lightgbm
 import numpy as np
 
-from shield.detect.judge.model import VERSION
+from shield.detect.judge.model import VERSION, Model
 from training.rows import Row
 
 SEED = 1
@@ -65,12 +66,25 @@ def weights_of(booster: lightgbm.Booster, spelling: bytes, warn_score: float) ->
     }
 
 
+def check_export(booster: lightgbm.Booster, weights: dict[str, Any], rows: list[Row]) -> None:
+    """The judge's own arithmetic on the rounded weights must give LightGBM's scores."""
+    model = Model(weights)
+    scores = np.array([model.score(tuple(row.features.values())) for row in rows])
+    if (np.abs(scores - booster.predict(matrix(rows))) > 0.001).any():
+        raise SystemExit("the exported trees disagree with LightGBM")
+
+
 def _plain(node: dict[str, Any]) -> Any:
     if "leaf_value" in node:
         return round(node["leaf_value"], 4)
     return [
         node["split_feature"],
-        round(node["threshold"], 6),
+        _rounded_up(node["threshold"]),
         _plain(node["left_child"]),
         _plain(node["right_child"]),
     ]
+
+
+def _rounded_up(threshold: float) -> float:
+    """Rounding down could send a value that equals the threshold the other way."""
+    return math.ceil(threshold * 1e9) / 1e9

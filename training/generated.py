@@ -17,7 +17,7 @@ _PARTS = tomllib.loads((Path(__file__).parent / "generation.toml").read_text(enc
 _FILLERS = _PARTS["fillers"]
 _SLOT = re.compile("NAME|VALUE|HOST|(?<!CREATE )USER(?!=)")
 _CASES = {"WORD": str.lower, "TITLE": str.title, "UPPER": str.upper}
-_WEIGHT = 0.06
+_WEIGHT = 0.05
 
 
 class Generator:

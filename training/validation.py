@@ -15,7 +15,7 @@ from training.rows import Row
 FOLDS = 5
 _THRESHOLDS = (0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6)
 # Warnings are rationed, so the quietest threshold wins among those this close to the best F1.
-_F1_TOLERANCE = 0.015
+_F1_TOLERANCE = 0.005
 
 
 def cross_validate(

@@ -77,13 +77,10 @@ def random_password(rng: Random, words: list[str]) -> str:
 
 def masked(rng: Random) -> str:
     """A value that shows only a credential's outline."""
-    filler, length = rng.choice("xX*.0#"), rng.choice((8, 12, 16, 32, 40))
+    filler, length = rng.choice("xXyz0#"), rng.choice((8, 12, 16, 32, 40))
     shapes = (
         filler * length,
-        _draw(rng, _ALPHANUMERIC, 4)
-        + rng.choice("xX*") * length
-        + _draw(rng, _ALPHANUMERIC, rng.choice((0, 4))),
-        _draw(rng, _ALPHANUMERIC, rng.randint(3, 12)) + "..." + _draw(rng, _ALPHANUMERIC, rng.choice((0, 4))),
+        _draw(rng, _ALPHANUMERIC, 4) + filler * length + _draw(rng, _ALPHANUMERIC, rng.choice((0, 4))),
         "-".join(filler * part for part in (8, 4, 4, 4, 12)),
         "sk-" + filler * length,
     )

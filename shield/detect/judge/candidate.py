@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from shield.detect.judge.harmless import is_harmless, is_plain_words, may_be_passphrase, words_may_be_secret
-from shield.detect.judge.names import name_before, parse_name
+from shield.detect.judge.names import CONFIRMED, name_before, parse_name
+from shield.detect.judge.words import is_uuid
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,11 +43,13 @@ def named(form: str, text: bytes, start: int, end: int) -> Candidate | None:
         return None
     name, between = found
     value = text[start:end]
-    is_bare, is_listed = form == BARE, b"," in between
+    is_bare = form == BARE
+    is_loose = b"," in between or (is_bare and between.isspace())  # a list, or prose
     is_ruled_out = (
-        (is_plain_words(value) and not words_may_be_secret(value, name, is_bare, is_listed))
+        (is_plain_words(value) and not words_may_be_secret(value, name, is_bare, is_loose))
         or (b" " in value and form != BYTES and not may_be_passphrase(value, name))
         or (name.kind == "session" and not _is_cookie(text, start, value, between))
+        or (name.kind == "key" and name.qualifier != CONFIRMED and is_uuid(value))
         or is_harmless(value)
     )
     return None if is_ruled_out else Candidate(form, name, between, start, value)
@@ -64,5 +67,5 @@ def _is_cookie(text: bytes, start: int, value: bytes, between: bytes) -> bool:
     """Outside a cookie, a session's id is only its name, and most often a UUID."""
     if between != b"=":
         return False
-    is_token = len(value) >= 24 and value.count(b"-") < 4
+    is_token = len(value) >= 24 and not is_uuid(value)
     return is_token or b"cookie" in text[max(start - _COOKIE_REACH, 0) : start].lower()

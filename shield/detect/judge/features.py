@@ -8,7 +8,7 @@ from shield.detect.judge import surprise
 from shield.detect.judge.candidate import BYTES, FORMS, HEADER, URL
 from shield.detect.judge.memo import memoised
 from shield.detect.judge.names import KINDS
-from shield.detect.judge.words import DIGITS, HEX, LETTERS, SHAPES, UPPER, translation, vocabulary
+from shield.detect.judge.words import DIGITS, HEX, LETTERS, SHAPES, UPPER, is_uuid, translation, vocabulary
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -110,7 +110,7 @@ def _shape(value: bytes) -> Features:
         "code_symbols": len(odd) - len(odd.translate(None, b"()[]{}<>,;'\"\\|")),
         "ascii": sample.isascii(),
         "hex": not sample.translate(None, HEX),
-        "uuid": len(value) == 36 and value.translate(None, HEX) == b"----",
+        "uuid": is_uuid(value),
         "padded": value.endswith(b"=") and len(value) % 4 == 0,
         "encodes_text": len(value) >= 8 and bool(_decoded(value)),
         "starts_with_symbol": shape.startswith(b"."),

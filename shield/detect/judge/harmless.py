@@ -29,6 +29,7 @@ _MOST_SPACES = 23  # the longest wallet recovery phrase has 24 words
 _BRACKETS = {b"{": b"}", b"<": b">", b"[": b"]", b"%": b"%", b"@": b"@", b"(": b")"}
 _INTERPOLATIONS = ((b"{", b"}"), (b"$(", b")"), (b"%(", b")"), (b"\\(", b")"), (b"<", b">"))
 _CHOSEN_KINDS = ("password", "secret")
+_MASKS = (b"[REDACTED", b"xxxxxx", b"XXXXXX", b"****", b"...")
 _WORDING = LETTERS + b"_-. "
 
 
@@ -40,11 +41,15 @@ def is_harmless(value: bytes) -> bool:
         or _is_number_or_address(value)
         or (len(value) > _SHORTEST_SEALED and value.startswith((b"AgA", b"AgB", b"AgC", b"AgD")))
         or b"://" in value
-        or b"[REDACTED" in value
+        or _is_masked(value)
         or _is_translation(value)
         or value.lower() in _EMPTY
         or (not value.isalnum() and (_is_reference(value) or _is_between_strings(value)))
     )
+
+
+def _is_masked(value: bytes) -> bool:
+    return max(map(value.find, _MASKS)) >= 0
 
 
 def _is_number_or_address(value: bytes) -> bool:
@@ -63,6 +68,8 @@ def _is_translation(value: bytes) -> bool:
 def _is_reference(value: bytes) -> bool:
     """`$NAME`, `${NAME}`, `{{ name }}`, `<name>`, `%NAME%` and their kin, alone or inside other text."""
     if value.startswith((b"${", b"$(", b"{{", b"#{", b"%{", b"<%", b"{%", b"<?", b"{$", b"$env:")):
+        return True
+    if b"}}" in value.partition(b"{{")[2]:
         return True
     if value.startswith(b"$") and _is_name(value[1:]):
         return True
@@ -106,7 +113,8 @@ def is_expression(value: bytes) -> bool:
     rest = value.lstrip(b"&*!@").lstrip(IDENTIFIER + b".")
     if not rest.startswith((b"(", b"[", b"->", b"::", b"?.", b"<", b"{", b"!(")):
         return False
-    if rest.startswith((b'("', b"('")):
+    is_call = rest.startswith(b"(") and rest.rstrip(b";,").endswith(b")")
+    if is_call or rest.startswith((b'("', b"('")):
         return True
     head = value[: len(value) - len(rest)]
     return len(head) > 2 and (b"." in head or _is_name(head)) and count_digits(rest) <= 2
@@ -126,10 +134,10 @@ def is_plain_words(value: bytes) -> bool:
     return 5 * shape.count(b"aA") < len(value) and shape.count(b"AAa") < 2 and b"aAaA" not in shape
 
 
-def words_may_be_secret(value: bytes, name: Name, is_bare: bool, is_listed: bool) -> bool:
+def words_may_be_secret(value: bytes, name: Name, is_bare: bool, is_loose: bool) -> bool:
     """People choose words as passwords. Anywhere else, words are the name of something."""
     names_credential = max(map(value.lower().find, _VALUES["credential"])) >= 0
     is_variable = is_bare and (b"." in value or (names_credential and b"_" in value))
-    if is_variable or is_listed:
+    if is_variable or is_loose:
         return False
     return name.kind in _CHOSEN_KINDS or (name.qualifier == CONFIRMED and not names_credential)

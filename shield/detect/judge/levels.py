@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from shield.detect.judge.candidate import HEADER, LOGIN, URL
 from shield.detect.judge.features import SAMPLE
+from shield.detect.judge.names import CONFIRMED, UNKNOWN_SUFFIX
 from shield.model import BLOCK, WARN
 
 TYPE_CHECKING = False
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from shield.detect.judge.candidate import Candidate
     from shield.detect.judge.features import Features
     from shield.detect.judge.model import Model
+    from shield.detect.judge.names import Name
 
 # English and identifiers cost about 3.5 bits a character to guess, random characters 5 to 7.
 _RANDOM_BITS_PER_CHARACTER = 4.6
@@ -45,15 +47,22 @@ def grade(
         return BLOCK, f"{noun} recorded from a real request"
     place = next((place for trait, place in _PLACES_OF_DUMMIES.items() if trait in traits), "")
     if not is_random(features):
-        if features["local_line"] or (place and candidate.form in (URL, LOGIN)):
+        if features["instructing"] > 0.25 or "translation" in traits:
+            return None  # a placeholder, or a word for "password"
+        if features["local_line"] or (place and candidate.form in (URL, LOGIN) and not is_sure):
             return None  # a local default, or the syntax on show
         if "development" in traits or not is_composed(features):
             return WARN, f"guessable {noun}, perhaps a dummy or a default"
     if place:
         return WARN, f"real-looking {noun} in {place}"
-    if not is_sure or _may_be_digest(candidate, features):
+    if not is_sure or _is_vague(candidate.name) or _may_be_digest(candidate, features):
         return WARN, f"hard-to-guess value that may be a {noun}"
     return BLOCK, f"hard-to-guess {noun} written as a literal"
+
+
+def _is_vague(name: Name) -> bool:
+    """`key_slot` or `auth_state` may hold anything."""
+    return name.kind in ("key", "auth") and name.qualifier != CONFIRMED and name.suffix == UNKNOWN_SUFFIX
 
 
 def _may_be_digest(candidate: Candidate, features: Features) -> bool:

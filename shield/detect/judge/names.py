@@ -37,7 +37,7 @@ class Name:
         self.suffix = _suffix(after)
         self.harmless = (
             not _WORDS["describing"].isdisjoint(after)
-            or not _WORDS["voiding"].isdisjoint(before[-2:])
+            or not _WORDS["voiding"].isdisjoint(before[:1] + before[-2:])
             or (kind in ("password", "token") and not _WORDS["digesting"].isdisjoint(before[-2:]))
             or (kind in ("key", "token") and not _WORDS["publishing"].isdisjoint(before))
             or (kind in ("key", "token") and not _WORDS["identifying"].isdisjoint(before[-1:]))
@@ -87,10 +87,11 @@ def name_before(text: bytes, start: int) -> tuple[Name, bytes] | None:
 
 
 def _names_a_thing(head: bytes, identifier: bytes, between: bytes) -> bool:
-    """Files, images, repositories and types are followed by hashes: `acme/token:TAG`, `"auth.py": SUM`."""
+    """A file, an image, a repository, a type or a method's owner: `acme/token:TAG`, `"auth.py": SUM`."""
     return (
         identifier.rpartition(b".")[2] in _EXTENSIONS
         or (head.endswith(b"/") and (between in (b":", b" ") or b"," in between))
+        or (between.startswith(b"(") and not parse_name(identifier.rpartition(b".")[2]))
         or (head.endswith(b"::") and between.startswith((b'":', b"':")))
     )
 

@@ -16,7 +16,7 @@ from shield.detect.judge.candidate import (
     implied,
     named,
 )
-from shield.detect.judge.harmless import is_expression
+from shield.detect.judge.harmless import is_expression, is_plain_words
 from shield.detect.judge.names import parse_name
 from shield.detect.judge.words import HEX, IDENTIFIER, LOWER, count_digits
 
@@ -70,6 +70,8 @@ def _quoted(text: bytes, start: int) -> Candidate | None:
 def _bare(text: bytes, start: int) -> Candidate | None:
     if text.startswith(b":-", start - 1):
         return None  # the default in `${NAME:-value}` starts after the hyphen, and has its own hit
+    if text.startswith(spans.ENTITIES, start):
+        return None  # a quote in HTML
     if is_expression(text[start : spans.run_end(text, start, spans.ENDS_LINE_VALUE)]):
         return None
     end = spans.bare_end(text, start)
@@ -146,8 +148,13 @@ def _argument(text: bytes, end: int) -> Candidate | None:
     return implied(COMMAND, b"password", text, start, end, option)
 
 
-def _password(form: str, text: bytes, end: int) -> Candidate | None:
-    return implied(form, b"password", text, end - 4, _end(text, end - 4, spans.ENDS_WORD))
+def _sql(text: bytes, end: int) -> Candidate | None:
+    return implied(SQL, b"password", text, end - 4, _end(text, end - 4, spans.ENDS_WORD))
+
+
+def _login(text: bytes, end: int) -> Candidate | None:
+    start, end = end - 4, _end(text, end - 4, spans.ENDS_WORD)
+    return None if is_plain_words(text[start:end]) else implied(LOGIN, b"password", text, start, end)
 
 
 def _signing_key(text: bytes, end: int) -> Candidate | None:
@@ -156,7 +163,7 @@ def _signing_key(text: bytes, end: int) -> Candidate | None:
 
 def _byte_list(text: bytes, end: int) -> Candidate | None:
     read = text[max(end - _REACH, 0) : end]
-    start = end - len(read) + read.find(b"0x", read.rfind(b"=") + 1)
+    start = end - len(read) + read.find(b"0x", max(map(read.rfind, (b"=", b":"))) + 1)
     listed = text[start : start + spans.LONGEST_VALUE].replace(b"(byte)", b"      ")
     length = len(listed) - len(listed.lstrip(HEX + b"x, \t\r\n"))
     value = listed[:length].rstrip(b", \t\r\n")
@@ -175,8 +182,8 @@ READERS: tuple[Callable[[bytes, int], Candidate | None], ...] = (
     _url,
     _data_source,
     _argument,
-    lambda text, end: _password(SQL, text, end),
-    lambda text, end: _password(LOGIN, text, end),
+    _sql,
+    _login,
     _signing_key,
     _byte_list,
 )

@@ -9,7 +9,7 @@ LONGEST_VALUE = 8192
 _USUAL_VALUE = 128
 
 _BACKSLASH = ord("\\")
-_ENTITIES = (b"&quot;", b"&#34;", b"&#39;")
+ENTITIES = (b"&quot;", b"&#34;", b"&#39;")
 _BLANKS = bytes(range(33)) + b"\x7f"
 _MARGIN = b" \t-#\xef\xbb\xbf"  # indentation, a list or comment sign, a byte order mark
 _TOKEN_CHARACTERS = IDENTIFIER + b"+/=.~%|:-"
@@ -27,7 +27,7 @@ def closing_quote(text: bytes, start: int) -> bytes:
     before = text[max(start - 8, 0) : start]
     if before.endswith((b'"', b"'", b"`")):
         return before[len(before[:-1].rstrip(b"\\")) :]
-    return before[before.rfind(b"&") :] if before.endswith(_ENTITIES) else b""
+    return before[before.rfind(b"&") :] if before.endswith(ENTITIES) else b""
 
 
 def in_string_or_comment(text: bytes, position: int) -> bool:

@@ -21,6 +21,10 @@ def count_digits(text: bytes) -> int:
     return len(text) - len(text.translate(None, DIGITS))
 
 
+def is_uuid(text: bytes) -> bool:
+    return len(text) == 36 and text.translate(None, HEX) == b"----"
+
+
 def translation(default: bytes, *groups: tuple[bytes, bytes]) -> bytes:
     """A table for `bytes.translate`. Each group is some bytes and their images, or one image for all."""
     table = bytearray(default * 256)
