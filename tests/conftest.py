@@ -15,7 +15,7 @@ settings.load_profile("seeded")
 
 # Read before any test replaces the environment.
 ORIGINAL_PATH = os.environ.get("PATH", os.defpath)
-GIT = shutil.which("git")
+GIT_PROGRAMS = [program for name in ("git", "git-lfs") if (program := shutil.which(name))]
 
 
 @pytest.fixture(scope="session")
@@ -32,7 +32,7 @@ def home(tmp_path_factory, shared_cache, monkeypatch):
     for name in list(os.environ):
         if name != "PYTEST_CURRENT_TEST" and not name.startswith("SHIELD_TEST_"):
             monkeypatch.delenv(name)
-    path = [os.path.dirname(sys.executable), os.path.dirname(GIT), "/usr/bin", "/bin"]
+    path = [*map(os.path.dirname, [sys.executable, *GIT_PROGRAMS]), "/usr/bin", "/bin"]
     environment = {
         "HOME": str(folder),
         "PATH": os.pathsep.join(path),

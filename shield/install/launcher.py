@@ -14,7 +14,13 @@ def command(*args: str) -> list[str]:
     known = {*site.getsitepackages(), site.getusersitepackages(), *map(_home_of, ("hyperscan", "click"))}
     folders = [folder for folder in sys.path if folder in known and os.path.isdir(folder)]
     import_path = os.pathsep.join(dict.fromkeys([*folders, os.path.dirname(places.PACKAGE)]))
-    return [sys.executable, "-I", "-S", places.data_path("hooks", "launch.py"), import_path, *args]
+    return [_python(), "-I", "-S", places.data_path("hooks", "launch.py"), import_path, *args]
+
+
+def _python() -> str:
+    """This interpreter under one name, whether it was started as `python`, `python3` or `python3.11`."""
+    usual = os.path.join(os.path.dirname(sys.executable), "python3")
+    return usual if os.path.exists(usual) and os.path.samefile(usual, sys.executable) else sys.executable
 
 
 def _home_of(package: str) -> str:

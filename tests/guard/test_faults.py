@@ -27,7 +27,7 @@ def test_damaged_cache_is_rebuilt(repo, token, shared_cache, tmp_path):
     repo.findings()
     cache = shutil.copytree(shared_cache, tmp_path / "cache", ignore=shutil.ignore_patterns("*.tmp"))
     rng = random.Random(0)
-    for file in (path for path in cache.rglob("*") if path.is_file()):
+    for file in (path for path in cache.rglob("*") if path.is_file() and path.stat().st_size):
         data = bytearray(file.read_bytes())
         data[rng.randrange(len(data))] ^= 1
         file.write_bytes(data[: rng.choice([None, 3])])
