@@ -7,7 +7,7 @@ from shield.model import BLOCK, WARN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Container, Sequence
+    from collections.abc import Callable, Collection, Sequence
     from typing import Any
 
     from shield.model import Match
@@ -38,7 +38,7 @@ class Detector:
         """The secrets in the text, in order and without overlaps. The path is evidence for the judge."""
         return self._find(text, path, 0)
 
-    def suspects(self, texts: Sequence[bytes]) -> Container[int]:
+    def suspects(self, texts: Sequence[bytes]) -> Collection[int]:
         """The positions of the texts in which `find` could find something, from one pass over them all."""
         if self._custom_rules or self._plugins:
             return range(len(texts))
@@ -100,7 +100,7 @@ class Detector:
 
             ranked += [(_JUDGED, match) for match in judge(text, path, judge_hits)]
         if encoded_hits:
-            from shield.detect.encoded import refuse, reveal
+            from shield.detect.encoded.reveal import refuse, reveal
 
             def find_deeper(decoded: bytes) -> list[Match]:
                 return self._find(decoded, path, depth + 1)

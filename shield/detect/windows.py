@@ -18,12 +18,15 @@ REACH = 32 << 10
 _CONTEXT = 256
 _STREAM_BUFFER = 4 << 20
 
-_STEPS = (16384, 4096, 1024, 256, 64)
+# Coarse on purpose: scanning a few hundred bytes too many costs less than one more comparison.
+_STEPS = (16384, 2048, 256)
 _PROBE = 96
 
 _BASE64 = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 _BASE64_TO_MARK = bytes(byte in _BASE64 for byte in range(256))
 _KEY_LINE = b"\1" * 60
+# With its quotes and line break, but without its indentation.
+_WIDEST_KEY_LINE = 96
 
 
 def changed_spans(old: bytes, new: bytes) -> list[Span]:
@@ -43,10 +46,10 @@ def changed_spans(old: bytes, new: bytes) -> list[Span]:
             return spans
         gap, found = _STEPS[-1], -1
         while at + gap + _PROBE <= size:
-            found = old.find(new[at + gap : at + gap + _PROBE], at + shift, at + shift + 2048 + 16 * gap)
+            found = old.find(new[at + gap : at + gap + _PROBE], at + shift, at + shift + 512 + 8 * gap)
             if found >= 0:
                 break
-            gap += gap >> 1
+            gap *= 3
         end = at + gap if found >= 0 else size
         if end >= line_end:
             start = max(new.rfind(b"\n", line_end, at) + 1, line_end)
@@ -80,21 +83,18 @@ def find_in_spans(detector: Detector, text: bytes, path: str, spans: Iterable[Sp
                         yield match
 
 
-def changed_text(old: bytes, new: bytes) -> bytes:
-    """All that `find_in_spans` would read of the changed spans."""
-    return b"\n".join(
-        [
-            new[_edge_before(new, start, _CONTEXT) : _edge_after(new, end, _CONTEXT)]
-            for start, end in changed_spans(old, new)
-        ]
-    )
+def in_context(text: bytes, spans: Iterable[Span]) -> list[bytes]:
+    """All that `find_in_spans` would read for each span."""
+    return [
+        text[_edge_before(text, start, _CONTEXT) : _edge_after(text, end, _CONTEXT)] for start, end in spans
+    ]
 
 
 def _edge_before(text: bytes, start: int, margin: int) -> int:
     """Where a piece's context begins: at a line start, and far enough back for a key of many lines."""
     if start <= margin:
         return 0
-    if margin < REACH and _KEY_LINE in text[start - margin : start + 80].translate(_BASE64_TO_MARK):
+    if margin < REACH and _is_among_key_lines(text, start):
         return _edge_before(text, start, REACH)
     edge = start - margin
     return max(text.rfind(b"\n", max(edge - _CONTEXT, 0), edge) + 1, edge - _CONTEXT)
@@ -103,10 +103,22 @@ def _edge_before(text: bytes, start: int, margin: int) -> int:
 def _edge_after(text: bytes, end: int, margin: int) -> int:
     if end + margin >= len(text):
         return len(text)
-    if margin < REACH and _KEY_LINE in text[max(end - 80, 0) : end + margin].translate(_BASE64_TO_MARK):
+    if margin < REACH and _is_among_key_lines(text, end):
         return _edge_after(text, end, REACH)
     edge = end + margin
     return text.find(b"\n", edge, edge + _CONTEXT) + 1 or edge + _CONTEXT
+
+
+def _is_among_key_lines(text: bytes, at: int) -> bool:
+    """Whether two lines of base64 follow each other nearby. A lockfile's digests lie further apart."""
+    near = text[max(at - _CONTEXT, 0) : at + _CONTEXT]
+    marks = near.translate(_BASE64_TO_MARK)
+    start = marks.find(_KEY_LINE)
+    while start >= 0:
+        previous, start = start, marks.find(_KEY_LINE, start + len(_KEY_LINE))
+        if start >= 0 and start - previous - near.count(b" ", previous, start) <= _WIDEST_KEY_LINE:
+            return True
+    return False
 
 
 def stream_windows(chunks: Iterable[bytes]) -> Iterator[tuple[bytes, Span, int]]:

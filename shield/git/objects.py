@@ -21,6 +21,7 @@ CHUNK = 1 << 20
 
 _LFS_MARKS = (b"version https://git-lfs.github.com/spec/", b"version https://hawser.github.com/spec/")
 _MAX_POINTER = 1024
+_MANY_OBJECTS = 32
 _lfs_stores: dict[str, str] = {}
 
 
@@ -30,7 +31,10 @@ def read_objects(repo: Repository, names: Sequence[str]) -> Iterator[Content | N
 
 
 def _start_batch(repo: Repository, names: Sequence[str]) -> Process:
-    return repo.start("cat-file", "--batch", "--buffer", stdin=os.fsencode("\n".join(names) + "\n"))
+    git = repo.start("cat-file", "--batch", "--buffer", stdin=os.fsencode("\n".join(names) + "\n"))
+    if len(names) > _MANY_OBJECTS:
+        git.let_run_ahead()
+    return git
 
 
 def _read_batches(repo: Repository, names: Sequence[str], git: Process) -> Iterator[Content | None]:

@@ -27,7 +27,7 @@ _PATHSPEC_MODES = (
 # Start no program on the repository's say-so, and keep git's own memory small.
 _SETTINGS = (
     "core.fsmonitor=false",
-    "core.deltaBaseCacheLimit=16m",
+    "core.deltaBaseCacheLimit=8m",
     "core.packedGitWindowSize=8m",
     "core.packedGitLimit=32m",
     "core.bigFileThreshold=16m",

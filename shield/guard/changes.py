@@ -6,11 +6,11 @@ import os
 
 from shield import places
 from shield.detect.unpack import is_plain
-from shield.detect.windows import changed_text
+from shield.detect.windows import changed_spans, in_context
 from shield.git.changes import with_contents
 from shield.git.objects import MAX_HELD, file_content, held, is_pointer, lfs_object_path
 from shield.guard.scanner import bounded, locate
-from shield.guard.screening import worth_scanning
+from shield.guard.screening import screened
 from shield.guard.sighting import REDACTION_MARKER, Sighting, unscanned
 from shield.model import BLOCK, GUARD_CHANGE, WARN, Match
 
@@ -18,6 +18,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
+    from shield.detect.windows import Span
     from shield.git.changes import Change, Revision
     from shield.git.objects import Content
     from shield.git.repository import Repository
@@ -69,10 +70,11 @@ def scan_revisions(repo: Repository, scanner: Scanner, revisions: Sequence[Revis
 def _scan_changes(repo: Repository, scanner: Scanner, changes: Sequence[Change]) -> Iterator[Sighting]:
     judged: dict[tuple[str, ...], list[Sighting]] = {}
     items = (_for_screening(change, contents) for change, contents in with_contents(repo, changes))
-    for change, contents in worth_scanning(scanner.detector, items):
+    for (change, contents, spans), positions in screened(scanner.detector, items):
         key = (change.path, change.blob, change.moved_from, *change.olds)
         if key not in judged:  # a rebased or cherry-picked commit repeats a change
-            judged[key] = _scan_change(repo, scanner, change, contents)
+            suspects = None if positions is None else [spans[position] for position in positions]
+            judged[key] = _scan_change(repo, scanner, change, contents, suspects)
         for sighting in judged[key]:
             copy = Sighting(*sighting.fields())  # type: ignore[arg-type]
             copy.commit = change.commit
@@ -81,24 +83,23 @@ def _scan_changes(repo: Repository, scanner: Scanner, changes: Sequence[Change])
 
 def _for_screening(
     change: Change, contents: list[Content | None]
-) -> tuple[tuple[Change, list[Content | None]], bytes | None, int]:
+) -> tuple[tuple[Change, list[Content | None], list[Span]], list[bytes] | None, int]:
     """A committed edit of plain text can be screened by its changed lines. Anything else is scanned."""
-    new, old, text = contents[0], contents[-1], None
-    if not isinstance(new, bytes):
-        return (change, contents), None, MAX_HELD
-    if (
-        change.commit
-        and len(contents) == 2
-        and isinstance(old, bytes)
-        and is_plain(new)
-        and not is_pointer(new)
-    ):
-        text = changed_text(old, new)
-    return (change, contents), text, len(new) + (len(old) if isinstance(old, bytes) else 0)
+    new, old = contents[0], contents[1] if change.olds else b""
+    if not isinstance(new, bytes) or not isinstance(old, bytes):
+        return (change, contents, []), None, MAX_HELD
+    if not (change.commit and old and is_plain(new)) or is_pointer(new):
+        return (change, contents, []), None, len(new) + len(old)
+    spans = changed_spans(old, new)
+    return (change, contents, spans), in_context(new, spans), len(new) + len(old)
 
 
 def _scan_change(
-    repo: Repository, scanner: Scanner, change: Change, contents: list[Content | None]
+    repo: Repository,
+    scanner: Scanner,
+    change: Change,
+    contents: list[Content | None],
+    spans: list[Span] | None,
 ) -> list[Sighting]:
     path, (new, *olds) = change.path, contents
     found: list[Sighting] = []
@@ -114,7 +115,8 @@ def _scan_change(
         return found
     if new is None:
         return [*found, unscanned(path, _MISSING.format("file's content"))]
-    added = added_to_file(scanner, path, new, [old for old in olds if old is not None], not change.commit)
+    known = [old for old in olds if old is not None]
+    added = added_to_file(scanner, path, new, known, not change.commit, spans)
     if added and None in olds:
         added.append(unscanned(path, _MISSING.format("file's earlier version"), WARN))
     return found + added
@@ -128,10 +130,18 @@ def _behind_pointer(repo: Repository, content: Content | None) -> Content | None
 
 
 def added_to_file(
-    scanner: Scanner, path: str, new: Content, olds: Sequence[Content], uncommitted: bool = True
+    scanner: Scanner,
+    path: str,
+    new: Content,
+    olds: Sequence[Content],
+    uncommitted: bool = True,
+    spans: list[Span] | None = None,
 ) -> list[Sighting]:
-    """The sightings on lines that a file's new version adds to its old ones."""
-    found = scanner.content(path, new, olds[0] if olds else None)
+    """The sightings on lines that a file's new version adds to its old ones. `spans` narrows the search."""
+    if spans is not None and isinstance(new, bytes):
+        found = bounded(scanner.text(path, new, spans))
+    else:
+        found = scanner.content(path, new, olds[0] if olds else None)
     if uncommitted and isinstance(new, bytes) and _MARKER in new:
         found += bounded(locate(path, new, _markers_as_values(new)))
     if found and olds:

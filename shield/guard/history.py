@@ -7,7 +7,7 @@ from shield.git.changes import commit_revisions, tree_revision
 from shield.git.objects import MAX_HELD, read_objects
 from shield.guard.changes import scan_revisions
 from shield.guard.parallel import scan_in_batches
-from shield.guard.screening import worth_scanning
+from shield.guard.screening import screened
 from shield.guard.sighting import unscanned
 
 TYPE_CHECKING = False
@@ -48,7 +48,7 @@ def _scan_messages(
     scanner: Scanner, kind: str, ids: Sequence[str], contents: Iterator[Content | None]
 ) -> Iterator[Sighting]:
     items = (_for_screening(kind, *pair) for pair in zip(ids, contents, strict=True))
-    for object_id, content in worth_scanning(scanner.detector, items):
+    for (object_id, content), _ in screened(scanner.detector, items):
         if callable(content):
             found = scanner.content(f"<{kind} message>", content)
         else:
@@ -63,9 +63,9 @@ def _scan_messages(
 
 def _for_screening(
     kind: str, object_id: str, content: Content | None
-) -> tuple[tuple[str, Content], bytes | None, int]:
+) -> tuple[tuple[str, Content], list[bytes] | None, int]:
     if content is None:
         raise GitError(f"{kind} {object_id} is missing from the repository")
     if callable(content) or b"\0" in content:
         return (object_id, content), None, MAX_HELD
-    return (object_id, content), content, len(content)
+    return (object_id, content), [content], len(content)

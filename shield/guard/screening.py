@@ -7,7 +7,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Iterable, Iterator, Sequence
     from typing import TypeVar
 
     from shield.detect.detector import Detector
@@ -18,15 +18,17 @@ _GROUP_ITEMS = 128
 _GROUP_MEMORY = 4 << 20
 
 
-def worth_scanning(detector: Detector, items: Iterable[tuple[Item, bytes | None, int]]) -> Iterator[Item]:
-    """The items that may hold a secret, in order.
+def screened(
+    detector: Detector, items: Iterable[tuple[Item, Sequence[bytes] | None, int]]
+) -> Iterator[tuple[Item, list[int] | None]]:
+    """The items that may hold a secret, in order, each with the positions of its texts that may.
 
-    Each comes with all its text that a scan would read (None: scan it anyway), and with the memory it holds.
+    An item comes with the texts that a scan would read (None: scan it anyway), and with the memory it holds.
     """
-    group: list[tuple[Item, bytes | None]] = []
+    group: list[tuple[Item, Sequence[bytes] | None]] = []
     memory = 0
-    for item, text, size in items:
-        group.append((item, text))
+    for item, texts, size in items:
+        group.append((item, texts))
         memory += size
         if len(group) == _GROUP_ITEMS or memory > _GROUP_MEMORY:
             yield from _screen(detector, group)
@@ -34,6 +36,18 @@ def worth_scanning(detector: Detector, items: Iterable[tuple[Item, bytes | None,
     yield from _screen(detector, group)
 
 
-def _screen(detector: Detector, group: list[tuple[Item, bytes | None]]) -> list[Item]:
-    suspects = detector.suspects([text or b"" for _, text in group])
-    return [item for number, (item, text) in enumerate(group) if text is None or number in suspects]
+def _screen(
+    detector: Detector, group: list[tuple[Item, Sequence[bytes] | None]]
+) -> Iterator[tuple[Item, list[int] | None]]:
+    waiting = sorted(detector.suspects([text for _, texts in group for text in texts or ()]), reverse=True)
+    end = 0
+    for item, texts in group:
+        if texts is None:
+            yield item, None
+            continue
+        first, end = end, end + len(texts)
+        positions = []
+        while waiting and waiting[-1] < end:
+            positions.append(waiting.pop() - first)
+        if positions:
+            yield item, positions

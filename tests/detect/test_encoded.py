@@ -10,8 +10,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from shield.detect import encoded_gzip
 from shield.detect.detector import MAX_DECODE_DEPTH, Detector
+from shield.detect.encoded import gzipped
 from shield.detect.examples import expand
 from shield.model import BLOCK, UNSCANNED
 
@@ -177,7 +177,7 @@ def test_gzip_in_base64(token):
 
 @pytest.mark.parametrize(
     "data",
-    [b"a" * 10_000 * encoded_gzip.MAX_RATIO, b64(gzip.compress(b"a")).encode()],
+    [b"a" * 10_000 * gzipped.MAX_RATIO, b64(gzip.compress(b"a")).encode()],
     ids=["large", "nested"],
 )
 def test_gzip_past_a_limit_is_reported(data):

@@ -27,7 +27,7 @@ def test_changed_spans_cover_every_new_line(rng):
 def test_small_change_to_a_large_file_gives_a_small_span():
     old = b"".join(b"line %d\n" % number for number in range(100_000))
     [(start, end)] = windows.changed_spans(old, old.replace(b"line 5000\n", b"changed\n"))
-    assert end - start < 500
+    assert end - start < 1000
     assert windows.changed_spans(old, old) == []
 
 
@@ -46,3 +46,21 @@ def test_secrets_across_cuts_are_found_once(make_token, filler, streamed, monkey
     assert [(s.value, s.line) for s in found] == [
         (t, text.count(b"\n", 0, text.index(t)) + 1) for t in tokens
     ]
+
+
+@pytest.mark.parametrize("form", [b"%s\n", b"            %s\r\n", b'    "%s\\n" +\n'])
+def test_any_added_line_of_a_long_key_counts(make_token, form):
+    lines = [form % line for line in make_token("private-key").encode().splitlines()]
+    filler = [b"line %d\n" % number for number in range(300)]
+    new = b"".join(filler + lines + filler)
+    for missing in range(len(lines)):
+        old = b"".join(filler + lines[:missing] + lines[missing + 1 :] + filler)
+        assert [s.rule for s in Scanner(Policy()).content("a.txt", new, old)] == ["private-key"]
+
+
+def test_lockfile_digests_do_not_widen_the_context():
+    rng = random.Random(0)
+    line = b'{ url = "https://files.example.org/%060x/package-1.0-py3-none-any.whl", hash = "sha256:%064x", %s }\n'
+    text = b"".join(line % (rng.getrandbits(240), rng.getrandbits(256), b"size = 1234") for _ in range(1000))
+    [read] = windows.in_context(text, [(50_000, 50_100)])
+    assert len(read) < 1200

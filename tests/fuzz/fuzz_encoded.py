@@ -4,7 +4,7 @@ import base64
 import gzip
 
 from shield.detect.catalog import load_catalog
-from shield.detect.encoded import reveal
+from shield.detect.encoded.reveal import reveal
 from shield.model import BLOCK, Match
 
 _TEXT = b"some words that are long enough to be decoded, and wrapped over lines"
