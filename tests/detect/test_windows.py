@@ -60,7 +60,8 @@ def test_any_added_line_of_a_long_key_counts(make_token, form):
 
 def test_lockfile_digests_do_not_widen_the_context():
     rng = random.Random(0)
-    line = b'{ url = "https://files.example.org/%060x/package-1.0-py3-none-any.whl", hash = "sha256:%064x", %s }\n'
-    text = b"".join(line % (rng.getrandbits(240), rng.getrandbits(256), b"size = 1234") for _ in range(1000))
+    url = b'{ url = "https://files.example.org/%060x/package-1.0-py3-none-any.whl", '
+    line = url + b'hash = "sha256:%064x", size = 1234 }\n'
+    text = b"".join(line % (rng.getrandbits(240), rng.getrandbits(256)) for _ in range(1000))
     [read] = windows.in_context(text, [(50_000, 50_100)])
     assert len(read) < 1200

@@ -1,0 +1,1 @@
+"""Secrets that are written in base64, hex or escapes."""
