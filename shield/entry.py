@@ -37,6 +37,7 @@ def run_lean(args: list[str]) -> int:
 
 def guarded(run: Callable[[list[str]], int], args: list[str]) -> int:
     """Run a command so that any failure is a message and exit 2: never a traceback, never a pass."""
+    _replace_closed_streams()
     try:
         code = run(args)
         sys.stdout.flush()
@@ -54,6 +55,15 @@ def guarded(run: Callable[[list[str]], int], args: list[str]) -> int:
     except OSError:
         os._exit(code)  # a stream is closed or full, and Python's own last flush would change the exit code
     return code
+
+
+def _replace_closed_streams() -> None:
+    """Else the next file to be opened would take a closed stream's number, and get its output."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            stream = open(os.devnull, mode)  # noqa: SIM115 (open until exit)
+            os.set_inheritable(stream.fileno(), True)
+            setattr(sys, name, stream)
 
 
 def main(args: list[str]) -> None:

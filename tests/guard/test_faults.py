@@ -107,3 +107,13 @@ def test_interrupt_ends_quietly(tmp_path):
     process.send_signal(signal.SIGINT)
     said = process.communicate(timeout=30)[1]
     assert process.returncode == 130 and said.strip() == b"shield: interrupted"
+
+
+@pytest.mark.parametrize("closed", ["<&-", ">&-", "2>&-", "<&- >&- 2>&-"])
+def test_closed_streams_change_no_verdict(repo, token, closed):
+    command = ["sh", "-c", f'"$@" scan {closed}', "sh", *SHIELD]
+    repo.stage({"a.txt": "fine"})
+    assert run(command, repo.path).returncode == 0
+    repo.stage({"a.txt": token})
+    done = run(command, repo.path)
+    assert done.returncode == 1 and "Traceback" not in done.stderr
