@@ -8,8 +8,7 @@ from shield.errors import ShieldError, explain
 from shield.gate import memory, paths
 from shield.gate.call import ASK, DENY, UNKNOWN, Decision
 from shield.gate.effects import Effects, Refusal
-from shield.gate.modes import apply_mode, effective_mode
-from shield.gate.protections import protect
+from shield.gate.permissions.modes import apply_mode, effective_mode
 from shield.gate.refusals import past_limit
 from shield.gate.scene import Scene
 from shield.gate.tools import effects_of
@@ -67,10 +66,10 @@ def _apply_rules(scene: Scene) -> Decision:
         try:
             effects = effects_of(scene)
             if step := scene.environ.get("SHIELD_STEP"):
-                from shield.gate.steps import check_step
+                from shield.gate.permissions.steps import check_step
 
                 check_step(scene, effects, step)
-            cleared = protect(scene, effects)
+            cleared = _protect(scene, effects)
             if effects.unchecked:
                 effects.grade("a call that Shield cannot fully check", UNKNOWN)
             if gate.deny:
@@ -86,8 +85,36 @@ def _apply_rules(scene: Scene) -> Decision:
     return decision
 
 
+def _protect(scene: Scene, effects: Effects) -> list[str]:
+    """Gives the causes that the call was checked for and is free of. Each check is loaded only if needed."""
+    cleared = []
+    if effects.reads:
+        from shield.gate.protections.reads import check_reads
+
+        check_reads(scene, effects)
+    if effects.writes:
+        from shield.gate.protections.leaks import check_written_secrets
+        from shield.gate.protections.writes import check_places
+
+        check_places(scene, effects)
+        cleared += check_written_secrets(scene, effects)
+    if effects.sends:
+        from shield.gate.protections.leaks import check_sent_secrets
+
+        check_sent_secrets(scene, effects)
+    if effects.urls and scene.policy.gate.allowed_hosts is not None:
+        from shield.gate.permissions.hosts import check_hosts
+
+        check_hosts(scene.policy, effects.urls)
+    if effects.commits or effects.pushes or effects.messages:
+        from shield.gate.protections.shipping import check_shipments
+
+        cleared += check_shipments(scene, effects)
+    return cleared
+
+
 def _check_deny_rules(scene: Scene, effects: Effects) -> None:
-    from shield.gate.rules import first_match
+    from shield.gate.permissions.rules import first_match
 
     if rule := first_match(scene.policy.gate.deny, scene, effects):
         raise Refusal(f"rule:{rule}", f"The policy denies {rule}. Do without it, or ask a person to do it.")

@@ -8,8 +8,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Sequence
 
-    from shield.gate.shipments import Commit, Push
-
 # What a write does: sets a file's content, adds to it, makes or touches an entry, copies a folder,
 # changes the permissions of everything below, or takes an entry away.
 REPLACE, APPEND, TOUCH, COPY_TREE, ALTER_TREE, REMOVE = range(6)
@@ -56,10 +54,11 @@ class Write:
     """A change to a path.
 
     `text` is what is written, as far as it is known. `source` is the file or folder that is copied.
-    `hints` are words of the command that may end up in the file, such as a sed script.
+    `hints` are words of the command that may end up in the file, such as a sed script. A write is not
+    sure if it depends on a condition.
     """
 
-    __slots__ = ("path", "kind", "text", "source", "hints")
+    __slots__ = ("path", "kind", "text", "source", "hints", "is_sure")
 
     def __init__(
         self, path: str, kind: int, text: str = "", source: str = "", hints: Sequence[str] = ()
@@ -69,6 +68,54 @@ class Write:
         self.text = text
         self.source = source
         self.hints = hints
+        self.is_sure = True
+
+
+class Staging:
+    """What `git add` or `git commit -a` takes from the work tree. No pathspec means all of it.
+
+    The line may change things first. `gone` starts the paths that it deletes or overwrites, and
+    `exclusions` are the patterns that stand for its changes to `.gitignore`.
+    """
+
+    __slots__ = ("folder", "pathspecs", "untracked", "ignored", "gone", "exclusions")
+
+    def __init__(self, folder: str, pathspecs: Sequence[str], untracked: bool, ignored: bool = False) -> None:
+        self.folder = folder
+        self.pathspecs = pathspecs
+        self.untracked = untracked
+        self.ignored = ignored
+        self.gone: tuple[str, ...] = ()
+        self.exclusions: list[str] = []
+
+
+class Commit:
+    """A commit, with what the same line stages and writes before it."""
+
+    __slots__ = ("folder", "stagings", "writes")
+
+    def __init__(self, folder: str, stagings: Sequence[Staging], writes: Sequence[Write]) -> None:
+        self.folder = folder
+        self.stagings = stagings
+        self.writes = writes
+
+
+class Push:
+    """A push. `selects` names its options for whole sets of refs: all, tags, follow-tags, mirror.
+
+    `revisions` are those that the same line checks out, merges or names anew before it pushes.
+    """
+
+    __slots__ = ("folder", "remote", "refspecs", "selects", "revisions")
+
+    def __init__(
+        self, folder: str, remote: str, refspecs: Sequence[str], selects: set[str], revisions: Sequence[str]
+    ) -> None:
+        self.folder = folder
+        self.remote = remote
+        self.refspecs = refspecs
+        self.selects = selects
+        self.revisions = revisions
 
 
 class Part:
@@ -92,7 +139,11 @@ class Part:
 
 
 class Effects:
-    """Everything that one call would do. `unchecked` says why something of it could not be examined."""
+    """Everything that one call would do.
+
+    `unchecked` says why something of it could not be examined. `swept` is a file of the guard that the call
+    does not name, but would clear away with other untracked files.
+    """
 
     __slots__ = (
         "parts",
@@ -106,6 +157,7 @@ class Effects:
         "links",
         "work_trees",
         "unchecked",
+        "swept",
     )
 
     def __init__(self) -> None:
@@ -120,7 +172,7 @@ class Effects:
         # The symbolic links that the call makes, and their targets.
         self.links: dict[str, str] = {}
         self.work_trees: list[str] = []
-        self.unchecked = ""
+        self.unchecked = self.swept = ""
 
     def grade(self, label: str, risk: str) -> None:
         self.parts.append(Part(label, risk))

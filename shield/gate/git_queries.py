@@ -12,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from shield.gate.shipments import Staging
+    from shield.gate.effects import Staging
 
 
 def ask(folder: str, *args: str, options: Sequence[str] = ()) -> list[str]:
@@ -42,21 +42,23 @@ def is_tracked(path: str) -> bool:
     return bool(ask(folder, "ls-files", "-z", "--", f":(literal){name}"))
 
 
-def files_to_stage(staging: Staging, options: Sequence[str] = ()) -> list[str]:
-    """The changed files that a staging takes, relative to the top of the work tree."""
-    # Telling whether a file changed can run its clean filter.
-    keys = ask(staging.folder, "config", "-z", "--name-only", "--get-regexp", r"^filter\.", options=options)
+def without_filters(folder: str, options: Sequence[str] = ()) -> list[str]:
+    """The options with which git can tell whether a file changed, and not run its clean filter."""
+    keys = ask(folder, "config", "-z", "--name-only", "--get-regexp", r"^filter\.", options=options)
     off = [f"{key}={'false' if key.endswith('.required') else ''}" for key in keys]
     if any(setting.count("=") > 1 for setting in off):
         raise GitError("a filter's name holds `=`, so it cannot be switched off for the scan")
-    kinds = [
-        "--modified",
-        *(["--others"] * staging.untracked),
-        *(["--exclude-standard"] * (not staging.ignored)),
-    ]
+    return [*options, *(word for setting in off for word in ("-c", setting))]
+
+
+def files_to_stage(staging: Staging, options: Sequence[str] = ()) -> list[str]:
+    """The changed files that a staging takes, relative to the top of the work tree."""
+    kinds = ["--modified", *(["--others"] * staging.untracked)]
+    if not staging.ignored:
+        kinds += ["--exclude-standard", *(f"--exclude={pattern}" for pattern in staging.exclusions)]
     is_known = staging.pathspecs and all(map(marks.is_known, staging.pathspecs))
     process = start_git(
-        ["-C", staging.folder, *options, *(word for setting in off for word in ("-c", setting))],
+        ["-C", staging.folder, *without_filters(staging.folder, options)],
         *("ls-files", "-z", "--full-name", *kinds, "--", *(staging.pathspecs if is_known else [":/"])),
     )
     return [os.fsdecode(item) for item in process.read().split(b"\0") if item]

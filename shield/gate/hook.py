@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 
 from shield import audit, leanjson
 from shield.errors import CLEAN, FAILED, ShieldError, explain
-from shield.gate.adapters import deadline, startup
+from shield.gate.adapters import deadline
 from shield.gate.adapters.base import AFTER, BEFORE
 from shield.gate.adapters.registry import NAMES, adapter_class, adapter_for
 from shield.gate.call import ASK, DENY
@@ -22,6 +23,8 @@ INPUT_SECONDS = 4.0
 DEADLINE_SECONDS = 25.0
 MAX_INPUT_BYTES = 32 << 20
 
+# Imports and cached tables allocate much and leave no garbage.
+_ALLOCATIONS_PER_COLLECTION = 100_000
 _USAGE = f"usage: shield gate {'|'.join(NAMES)} [--workspace FOLDER] [--deadline SECONDS]"
 # Keys that say what shape an output has. A runtime uses the original if they change.
 _SHAPE_KEYS = ("type", "mode")
@@ -30,6 +33,7 @@ _SHAPE_KEYS = ("type", "mode")
 def main(args: list[str]) -> int:
     if not args or args[0] not in NAMES:
         raise ShieldError(_USAGE)
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     adapter = adapter_class(args[0])({})
     try:
         workspace, seconds = _options(args[1:])
@@ -84,7 +88,6 @@ def _answer(adapter: Adapter, origin: str, workspace: str | None) -> Reply:
 
 def _before(adapter: Adapter, origin: str, workspace: str | None) -> Reply:
     call = adapter.call()
-    startup.economise(parses_shell=bool(call.command))
     from shield.gate.core import Gate  # in the child process, so that a broken library is a denial too
 
     call.workspace, call.origin = workspace or call.workspace, origin

@@ -25,7 +25,7 @@ def people_only(what: str) -> Refusal:
 
 def secret_shown(name: str, how: str = "print") -> Refusal:
     return Refusal(
-        "secret-env",
+        f"secret-env:{name}",
         f"This would {how} the secret {name}. Let the program that needs it read it from the environment. "
         'To see whether a variable is set, use `test -n "$NAME"`; to see others, name them one by one.',
     )

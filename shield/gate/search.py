@@ -110,6 +110,17 @@ class IgnoringWalk:
         except ValueError:
             return False
 
+    def files(self) -> list[str]:
+        """Every file that the search opens. It starts git."""
+        from shield.gate.git_queries import ask
+
+        found = list(paths.files_below(self._top, self.keep)) if self.is_folder else [self._top]
+        listed = (
+            ask(self._top, "ls-files", "-zcoi", "--exclude-standard", "--directory") if self._root else []
+        )
+        ignored = {os.path.join(self._top, name) for name in listed}
+        return [path for path in found if path not in ignored or self._verdict(path)]
+
     def opens(self, path: str) -> bool:
         """The last word on a file that `keep` let through. It starts git, so ask only when it matters."""
         from shield.gate.git_queries import is_ignored

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
     from shield.gate.call import FileChange
     from shield.gate.scene import Scene
+    from shield.gate.shell.state import Shell
 
 SHELLS = ("Bash", "PowerShell")
 
@@ -43,11 +44,16 @@ def effects_of(scene: Scene) -> Effects:
     return effects
 
 
-def _run_shell(scene: Scene, effects: Effects) -> None:
-    from shield.gate.shell import access, walk
+def _new_shell(scene: Scene, effects: Effects) -> Shell:
     from shield.gate.shell.state import Line, Shell
 
-    shell = Shell(Line(scene, effects), scene.cwd)
+    return Shell(Line(scene, effects), scene.cwd)
+
+
+def _run_shell(scene: Scene, effects: Effects) -> None:
+    from shield.gate.shell import access, walk
+
+    shell = _new_shell(scene, effects)
     if scene.call.tool == "PowerShell":
         from shield.gate.shell.loose import run_powershell
 
@@ -136,9 +142,13 @@ def _other(scene: Scene, effects: Effects) -> None:
         key = key.lower().replace("_", "")
         if key in ("url", "urls", "uri") and text.startswith(("http:", "https:")):
             effects.urls.append(text)
+        elif key in ("command", "cmd") and any(word in name for word in listed["running_words"]):
+            from shield.gate.programs.shells import run_elsewhere
+
+            run_elsewhere(_new_shell(scene, effects), text)
         elif key in listed["path_keys"] or text.startswith("file://"):
             path = scene.path(text.removeprefix("file://"))
-            if changes and key != "source" and (is_local or os.path.lexists(path)):
+            if changes and key != "source" and (is_local or os.path.isfile(path)):
                 content = "\n".join(value for other, value in settings if other in ("content", "newText"))
                 effects.writes.append(Write(path, APPEND, content))
             elif not changes or key == "source":

@@ -62,7 +62,9 @@ def test_edit_is_judged_by_what_it_adds(judge, project, token, make_token):
 
 def test_deletes_and_moves_are_protected_too(judge):
     assert judge(tool="Edit", changes=[FileChange(".shield.toml", delete=True)]).cause == "self-protect"
-    assert judge(tool="Edit", changes=[FileChange("README.md", move_to="../a")]).cause == "outside-workspace"
+    assert judge(tool="Edit", changes=[FileChange("README.md", move_to="../a")]).cause.startswith(
+        "outside-workspace"
+    )
     assert judge(tool="Edit", changes=[FileChange(".env", move_to="a")]).cause == "sensitive-read:.env"
     assert judge(tool="Edit", changes=[FileChange("README.md", delete=True)]).action == ASK
 
@@ -89,7 +91,7 @@ def test_mcp_file_tools_meet_the_path_protections(judge):
 
 def test_listing_the_environment_is_fine_when_it_holds_no_secret(judge):
     assert judge("env").action == ALLOW
-    assert judge("source .env; env").cause == "secret-env"
+    assert judge("source .env; env").cause.startswith("secret-env")
 
 
 def test_a_pipe_named_like_a_key_does_not_hang_the_gate(judge, project):
@@ -108,9 +110,15 @@ def test_a_pipe_named_like_a_key_does_not_hang_the_gate(judge, project):
         ("$env:HUSKY = '0'; git commit -m x", "hook-skip"),
         (r"Remove-Item -Force .git\hooks\pre-commit", "self-protect"),
         ("'x' > .shield.toml", "self-protect"),
-        ("Write-Output $env:API_TOKEN", "secret-env"),
+        ("Write-Output $env:API_TOKEN", "secret-env:API_TOKEN"),
     ],
 )
 def test_powershell_is_unknown_but_protected(judge, command, cause):
     decision = judge(command, tool="PowerShell")
     assert (decision.cause, decision.risk) == (cause, "unknown")
+
+
+def test_mcp_arguments_are_judged_by_what_the_tool_does(judge):
+    assert judge(tool="mcp__desk__execute_command", raw={"command": "cat .env"}).action == DENY
+    assert judge(tool="mcp__chat__post", raw={"command": "cat .env"}).action == ASK
+    assert judge(tool="mcp__site__update_route", raw={"path": "/"}).action == ASK

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 class Codex(Adapter):
     name = "codex"
     readers = tools.COMMON | {
+        **dict.fromkeys(("shell", "shell_command", "exec_command", "local_shell"), tools.shell),
         "write_stdin": tools.typed,
         "view_image": tools.read,
         "update_plan": tools.named("TodoWrite"),
@@ -23,6 +24,7 @@ class Codex(Adapter):
         "tool_search": tools.named("ToolSearch"),
         "request_user_input": tools.named("AskUserQuestion"),
     }
+    directory_keys = ("workdir",)
     scratch_folders = ("memories",)
 
     @classmethod

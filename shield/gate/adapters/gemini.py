@@ -20,7 +20,9 @@ if TYPE_CHECKING:
 def _fetch(given: Fields) -> tuple[str, dict[str, Any]]:
     """The addresses are words of a prompt."""
     words = " ".join(required(given, "prompt", "url")).split()
-    return "WebFetch", {"urls": [word.lstrip("([<\"'`") for word in words if "://" in word]}
+    return "WebFetch", {
+        "urls": [word.lstrip("([<\"'`").rstrip(".,;:!?)]>\"'`") for word in words if "://" in word]
+    }
 
 
 def _grep(given: Fields) -> tuple[str, dict[str, Any]]:

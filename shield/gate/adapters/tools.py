@@ -29,7 +29,7 @@ def shell(given: Fields) -> tuple[str, dict[str, Any]]:
         import shlex
 
         return "Bash", {"command": shlex.join(required(given, "command"))}
-    return "Bash", {"command": required(given, "command")[0]}
+    return "Bash", {"command": required(given, "command", "cmd")[0]}
 
 
 def powershell(given: Fields) -> tuple[str, dict[str, Any]]:
@@ -68,7 +68,7 @@ def patch(given: Fields) -> tuple[str, dict[str, Any]]:
     changes = [
         change for body in required(given, "command", "input", "patch") for change in parse_patch(body)
     ]
-    return "Edit", {"changes": changes}
+    return "Write" if all(change.content is not None for change in changes) else "Edit", {"changes": changes}
 
 
 def grep(given: Fields) -> tuple[str, dict[str, Any]]:

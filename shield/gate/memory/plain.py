@@ -56,7 +56,8 @@ def _is_word(word: str) -> bool:
     if word.isdigit():
         return len(word) < MIN_SIZE
     letters = word[:-1] if word[-1].isdigit() else word  # python3
-    return len(word) <= _LONGEST_WORD and letters.isalpha() and (letters[1:].islower() or letters.isupper())
+    is_one_case = len(letters) == 1 or letters[1:].islower() or letters.isupper()
+    return len(word) <= _LONGEST_WORD and letters.isalpha() and is_one_case
 
 
 def _may_be_configured(text: bytes, policy: Policy) -> bool:

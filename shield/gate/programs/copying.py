@@ -7,7 +7,7 @@ import os
 from shield.gate import marks, paths
 from shield.gate.call import HIGH
 from shield.gate.effects import ALTER_TREE, COPY_TREE, REMOVE, REPLACE, TOUCH
-from shield.gate.sensitive import SensitiveFiles
+from shield.gate.protections.sensitive import SensitiveFiles
 from shield.gate.shell import access
 from shield.gate.shell.options import Arguments
 from shield.gate.shell.stream import Stream, joined, unknown

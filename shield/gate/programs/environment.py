@@ -28,7 +28,7 @@ def load_variables(shell: Shell, source: Stream) -> None:
 
     from dotenv.parser import parse_stream
 
-    from shield.gate.variables import is_secret
+    from shield.gate.protections.variables import is_secret
 
     source.absorb()
     shell.effects.grade("loading variables from a file", HIGH)

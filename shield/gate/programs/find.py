@@ -9,6 +9,7 @@ from shield.gate.call import HIGH, SAFE, UNKNOWN
 from shield.gate.effects import REMOVE, REPLACE, TOUCH
 from shield.gate.shell import dispatch, specs
 from shield.gate.shell.options import Arguments
+from shield.gate.shell.sampling import MAX_ROUNDS, telling
 from shield.gate.shell.stream import Stream, joined
 
 TYPE_CHECKING = False
@@ -18,8 +19,6 @@ if TYPE_CHECKING:
     from shield.gate.shell.command import Command
 
 _RUNNING = ("-exec", "-execdir", "-ok", "-okdir")
-# A command is followed name by name up to this many names; past it, once with all of them.
-_MAX_ROUNDS = 50
 # Stands in when nothing is listed, so that the command is still graded.
 _NO_FILE = "no such file"
 
@@ -128,22 +127,11 @@ def _run(command: Command, template: Sequence[str], placeholder: str, names: lis
     if not placeholder or not any(placeholder in word for word in template):
         return run([*template, *names])
     is_embedded = any(placeholder in word and word != placeholder for word in template)
-    if len(names) > _MAX_ROUNDS and not is_embedded and "-c" not in template:
+    if len(names) > MAX_ROUNDS and not is_embedded and "-c" not in template:
         return run([each for word in template for each in (names if word == placeholder else [word])])
     return joined(
-        [run([word.replace(placeholder, name) for word in template]) for name in _telling(command, names)]
+        [
+            run([word.replace(placeholder, name) for word in template])
+            for name in telling(command.shell, names)
+        ]
     )
-
-
-def _telling(command: Command, names: list[str]) -> list[str]:
-    """Of many names, the first few and those that the protections care about."""
-    if len(names) <= _MAX_ROUNDS:
-        return names
-    from shield.gate.protected import GuardFiles
-    from shield.gate.sensitive import SensitiveFiles
-
-    shell = command.shell
-    sensitive, guard = SensitiveFiles(shell.scene), GuardFiles(shell.scene)
-    located = {name: os.path.normpath(shell.path(name)) for name in names[_MAX_ROUNDS:]}
-    special = [name for name, path in located.items() if sensitive.kind(path) or guard.holds(path)]
-    return names[:_MAX_ROUNDS] + special + names[-1:]

@@ -6,10 +6,9 @@ import os
 
 from shield.gate import marks
 from shield.gate.call import HIGH, SAFE, UNKNOWN
-from shield.gate.effects import TOUCH, Effects, Part, Refusal
+from shield.gate.effects import TOUCH, Part, Refusal
 from shield.gate.refusals import HOOK_SKIP, SELF_PROTECT, hook_skip
 from shield.gate.shell import dispatch, specs, walk
-from shield.gate.shell.state import Line
 from shield.gate.shell.stream import Stream, unknown
 
 TYPE_CHECKING = False
@@ -21,6 +20,8 @@ if TYPE_CHECKING:
 
 
 def git(command: Command) -> Stream:
+    if not command.args.rest:
+        return unknown()
     shell = command.shell = command.shell.fork()
     for role, variable in (("git-dir", "GIT_DIR"), ("work-tree", "GIT_WORK_TREE")):
         if value := command.args.last(role):
@@ -93,12 +94,8 @@ def _run_alias(shell: Shell, text: str, words: Sequence[str], stdin: Stream) -> 
 
 def vet_alias(command: Command, text: str) -> None:
     """Refuse to store an alias that could never be run."""
-    trial = command.shell.fork()
-    trial.effects = Effects()
-    trial.line = Line(trial.scene, trial.effects)
-    trial.line.depth = command.shell.line.depth
     try:
-        _run_alias(trial, text, [], Stream())
+        _run_alias(command.shell.trial(), text, [], Stream())
     except Refusal as refusal:
         if refusal.cause in (HOOK_SKIP, SELF_PROTECT):
             raise

@@ -6,13 +6,12 @@ import os
 
 from shield.gate import marks, paths
 from shield.gate.call import HIGH
-from shield.gate.effects import APPEND, REMOVE, REPLACE, TOUCH
+from shield.gate.effects import ALTER_TREE, APPEND, REMOVE, REPLACE, TOUCH, Commit, Push, Staging
 from shield.gate.programs.git import work_folder
 from shield.gate.programs.git_settings import apply_setting
 from shield.gate.refusals import hook_skip, secret_shown
 from shield.gate.shell import access
 from shield.gate.shell.stream import Stream, unknown
-from shield.gate.shipments import Commit, Push, Staging
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,13 +27,21 @@ def _pathspecs(command: Command) -> list[str]:
     return command.args.operands + [marks.UNKNOWN] * len(command.args.all("pathspec-file"))
 
 
+def _staging(command: Command, pathspecs: list[str], untracked: bool) -> Staging:
+    shell = command.shell
+    staging = Staging(work_folder(shell), pathspecs, untracked, command.has("force"))
+    if shell.effects.writes:
+        from shield.gate.programs.git_staging import foresee
+
+        foresee(shell, staging)
+    return staging
+
+
 def add(command: Command) -> Stream:
     pathspecs = _pathspecs(command)
     if command.has("safe") or not (pathspecs or command.has("all", "tracked-only")):
         return unknown()
-    staging = Staging(
-        work_folder(command.shell), pathspecs, not command.has("tracked-only"), command.has("force")
-    )
+    staging = _staging(command, pathspecs, not command.has("tracked-only"))
     command.shell.line.stagings.append(staging)
     # `git diff --cached` would print what is staged, so a sensitive file is not staged by name.
     for word in command.args.operands:
@@ -68,7 +75,7 @@ def commit(command: Command) -> Stream:
         return unknown()
     stagings = list(shell.line.stagings)
     if command.name == "git commit" and (command.has("all") or _pathspecs(command)):
-        stagings.append(Staging(folder, _pathspecs(command), untracked=False))
+        stagings.append(_staging(command, _pathspecs(command), untracked=False))
     shell.effects.commits.append(Commit(folder, stagings, list(shell.effects.writes)))
     return note_message(command)
 
@@ -98,6 +105,18 @@ def push(command: Command) -> Stream:
             Push(work_folder(shell), remote, operands[1:], selects, list(shell.line.revisions))
         )
     return unknown()
+
+
+def push_part(command: Command) -> Stream:
+    """`git subtree push` and `git lfs push` send something of the present branch."""
+    del command.args.operands[1:]
+    return push(command)
+
+
+def name_remote(command: Command) -> Stream:
+    for word in command.args.operands[1:]:
+        _note_remote(command, word)
+    return Stream()
 
 
 def _note_remote(command: Command, word: str) -> None:
@@ -157,12 +176,42 @@ def checkout(command: Command) -> Stream:
 
 
 def remove(command: Command) -> Stream:
-    """`git rm`, and `git clean` and `git stash push` with paths."""
-    if not command.has("safe"):
-        for word in command.args.operands:
-            is_folder = os.path.isdir(command.shell.path(word))
-            is_whole = is_folder and os.path.realpath(command.shell.path(word)) == command.shell.scene.root
-            command.write(word, TOUCH if is_whole else REMOVE)
+    """`git rm`, `git clean` and `git stash`."""
+    shell, words = command.shell, command.args.all("file")
+    if command.has("safe"):
+        return unknown()
+    # Only a plain `git rm` is sure to take away everything that it names.
+    kind = REMOVE if command.name == "git rm" and not command.has("low") else ALTER_TREE
+    for word in words:
+        command.write(word, TOUCH if os.path.realpath(shell.path(word)) == shell.scene.root else kind)
+    if command.has("untracked"):
+        _note_swept_guard(command, words)
+    return unknown()
+
+
+def _note_swept_guard(command: Command, pathspecs: list[str]) -> None:
+    """A project's hook settings are often untracked, so clearing untracked files would take them along."""
+    from shield.gate.git_queries import ask
+    from shield.gate.protections.guard_files import GuardFiles
+
+    shell = command.shell
+    options = [] if command.has("ignored") else ["--exclude-standard"]
+    options += [f"--exclude={pattern}" for pattern in command.args.all("exclude")]
+    scope = pathspecs or ["." if command.name == "git clean" else ":/"]
+    guard = GuardFiles(shell.scene)
+    for name in ask(shell.cwd, "ls-files", "-z", "--others", "--directory", *options, "--", *scope):
+        if name.endswith("/") and not command.has("folders") and not pathspecs:
+            continue
+        for path in guard.below(os.path.normpath(shell.path("./" + name))):
+            is_ours = "shield" in os.path.basename(path) or b"shield" in (paths.content_of(path) or b"")
+            if is_ours and os.path.exists(path) and ask(shell.cwd, "ls-files", "-zo", *options, "--", path):
+                shell.effects.swept = path
+
+
+def unstash(command: Command) -> Stream:
+    """What comes out of an older stash may be committed and pushed by the same line."""
+    if not any(part.operands[:2] == ["git", "stash"] for part in command.shell.effects.parts[:-1]):
+        command.shell.line.revisions += command.args.operands or ["stash"]
     return unknown()
 
 
@@ -186,7 +235,7 @@ def apply(command: Command) -> Stream:
         if "/" in name or "." in name or lines:
             access.write(command.shell, name, APPEND, Stream("".join(lines)))
     if command.has("stages"):
-        command.shell.line.stagings.append(Staging(work_folder(command.shell), list(added), untracked=True))
+        command.shell.line.stagings.append(_staging(command, list(added), untracked=True))
     return unknown()
 
 

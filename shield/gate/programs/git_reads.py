@@ -10,7 +10,19 @@ from shield.gate.shell.stream import Stream, unknown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from shield.gate.shell.command import Command
+
+# For each command that prints changes, how to ask git for the same ones.
+_DIFFS = {
+    "git diff": ("diff",),
+    "git show": ("show", "--format=", "--no-show-signature"),
+    "git log": ("log", "--format=", "--no-show-signature"),
+}
+# How far back `git log -p` is followed.
+_MAX_COMMITS = 100
+_LISTING_OPTIONS = "-z -- -c --cached -o --others -i --ignored --exclude-standard -co -oi"
 
 
 def show(command: Command) -> Stream:
@@ -33,9 +45,52 @@ def show(command: Command) -> Stream:
     for read in reads:
         # What is on disk is the best evidence of what a file holds, if there is any.
         read.stored = not os.path.exists(read.path)
+    if prints_changes and command.name in _DIFFS and not command.has("no-index"):
+        reads += _changed_files(command)
     shell.effects.reads += reads
     command.inputs.append(Stream(marks.UNKNOWN, reads))
     return command.output()
+
+
+def _changed_files(command: Command) -> list[Read]:
+    """The files that a diff includes unnamed. A sensitive one counts if its part holds a secret."""
+    from shield.gate import git_queries
+    from shield.git.repository import find_root
+
+    shell, args = command.shell, command.args
+    root, query = find_root(shell.cwd), list(_DIFFS[command.name])
+    pathspecs = [word for word in args.operands if word.startswith(":") or _is_file(command, word)]
+    revisions = [word for word in args.operands if word not in pathspecs]
+    if not root or not all(
+        marks.is_known(word) and ":" not in word and word[:1] != "-" for word in revisions
+    ):
+        return []
+    if command.name == "git log":
+        counts = [
+            *args.all("count"),
+            *(spelling[1:] for spelling in args.spellings if spelling in command.words),
+        ]
+        query.append(f"-n{min([_MAX_COMMITS, *(int(count[:9]) for count in counts if count.isdecimal())])}")
+    query += [f"--{flag}" for flag in ("cached", "all") if command.has(flag)]
+    query += ["--no-ext-diff", "--no-textconv", "--no-relative", "--ignore-submodules"]
+    staged = list(shell.line.stagings) if command.name == "git diff" else []
+
+    def ask(*options: str, within: Sequence[str]) -> list[str]:
+        reads_files = command.name == "git diff" and not command.has("cached")
+        settings = git_queries.without_filters(shell.cwd) if reads_files else []
+        return git_queries.ask(shell.cwd, *query, *options, *revisions, "--", *within, options=settings)
+
+    def files() -> list[str]:
+        names = [name for staging in staged for name in git_queries.files_to_stage(staging)]
+        names += ask("--name-only", "-z", within=pathspecs)
+        return [os.path.join(root, name.lstrip("\n")) for name in dict.fromkeys(names)]
+
+    def shows(path: str) -> bool:
+        lines = "".join(ask("--patch", "--no-color", within=[f":(literal){path}"])).splitlines()
+        text = "\n".join(line[1:] for line in lines) + paths.text_of(path) * bool(staged)
+        return bool(shell.scene.matches(marks.encode(text), os.path.basename(path)))
+
+    return [Read(root, files, shows)]
 
 
 def _is_file(command: Command, word: str) -> bool:
@@ -78,19 +133,7 @@ def grep(command: Command) -> Stream:
 def list_files(command: Command) -> Stream:
     """`git ls-files`, for a command that is then run on the names."""
     shell, words = command.shell, list(command.words)
-    plain = {
-        "-z",
-        "--",
-        "-c",
-        "--cached",
-        "-o",
-        "--others",
-        "-i",
-        "--ignored",
-        "--exclude-standard",
-        "-co",
-        "-oi",
-    }
+    plain = _LISTING_OPTIONS.split()
     if not all(marks.is_known(word) and (word in plain or not word.startswith("-")) for word in words):
         return unknown()
 

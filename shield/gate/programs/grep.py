@@ -45,22 +45,25 @@ def grep(command: Command) -> Stream:
 
 def ripgrep(command: Command) -> Stream:
     args = command.args
-    if command.has("list-files"):
-        return Stream(marks.UNKNOWN)
     unrestricted = sum(word.count("u") for word in command.words if word[:1] == "-" and word[1:].isalpha())
     filters = [
         *args.all("glob"),
         *(f"*.{{{name},{name}x}}" for name in args.all("type") if name not in _BROAD),
     ]
+    hidden, ignored = command.has("hidden") or unrestricted > 1, command.has("ignored") or unrestricted > 0
+
+    def walk_of(word: str) -> search.IgnoringWalk:
+        top = paths.resolve(command.shell.path(word), command.shell.effects.links)
+        return search.IgnoringWalk(top, filters, hidden, ignored)
+
+    if command.has("list-files"):
+        walks, line = list(map(walk_of, args.operands or ["."])), command.shell.line
+        return Stream(
+            marks.UNKNOWN, produce=lambda: line.list_names(p for each in walks for p in each.files())
+        )
     files = args.all("file") or ([] if command.stdin.sketch else ["."])
     for word in files:
-        top = paths.resolve(command.shell.path(word), command.shell.effects.links)
-        choice = search.IgnoringWalk(
-            top,
-            filters,
-            command.has("hidden") or unrestricted > 1,
-            command.has("ignored") or unrestricted > 0,
-        )
+        choice = walk_of(word)
 
         def shows(path: str, choice: search.IgnoringWalk = choice) -> bool:
             return search.prints_from(path, *query(command)) and choice.opens(path)
@@ -90,6 +93,8 @@ def _output(command: Command, files: list[str]) -> Stream:
         # With `-f FILE`, nothing of that file comes out either.
         source.absorb()
         return Stream(marks.UNKNOWN, produce=lambda: _matching_names(command, source, files))
+    if command.has("only-matching") and (names := command.names_only()):
+        return names
     if command.inputs:
         return Stream(
             marks.obscured(joined([source, command.stdin]).sketch), source.reads, hints=source.hints

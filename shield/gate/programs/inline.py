@@ -13,9 +13,9 @@ from shield.gate import marks, paths
 from shield.gate.call import HIGH
 from shield.gate.effects import APPEND, REMOVE
 from shield.gate.programs.environment import listing
-from shield.gate.protected import GuardFiles
+from shield.gate.protections.guard_files import GuardFiles
+from shield.gate.protections.sensitive import SensitiveFiles
 from shield.gate.refusals import hook_skip, people_only, secret_shown
-from shield.gate.sensitive import SensitiveFiles
 from shield.gate.shell import dispatch, walk
 from shield.gate.shell.stream import Stream, joined
 from shield.gate.shell.words import unescape
@@ -28,14 +28,19 @@ if TYPE_CHECKING:
 
 # How much of the code around a literal is looked at.
 _CONTEXT = 60
-_LITERAL = re.compile(r"""('''|\"\"\"|['"`])((?:\\.|(?!\1)[^\\])*+)(?:\1|\Z)""", re.DOTALL)
-_CONCATENATION = re.compile(r"""(['"]) ?[+.] ?\1""")
+# A string, or a comment, in which a quotation mark opens nothing.
+_LITERAL = re.compile(
+    r"""('''|\"\"\"|['"`])((?:\\.|(?!\1)[^\\])*+)(?:\1|\Z)|(?<!\S)(?:#|(?<![\w)] )//) [^\n]*""", re.DOTALL
+)
+_CONCATENATION = re.compile(r" ?[+.] ?")
 _BETWEEN_ITEMS = re.compile(r"\s*\)?\s*[,/]\s*\[?\s*")
 _RUNS = re.compile(
     r"\b(?:system|popen\w*|Popen|run|call|check_\w+|getoutput|exec\w*|spawn\w*|shell_exec|passthru|qx)\s*\(?\s*\[?\s*f?$"
 )
 _ONLY_NAMES = re.compile(
-    r"(?:exists\w*|is_?file|isdir|load_dotenv|stat\w*|getsize|print|log|write|endswith|==|!=|-[ef])\s*\(?\s*$|config\(\{\s*path:\s*$"
+    r"(?:exists\w*|is_?file|isdir|load_dotenv|stat\w*|getsize|print|log|write|(?:ends|starts)[wW]ith|includes"
+    r"|(?<!os)\.replace|==|!=|-[ef])\s*\(?\s*$"
+    r"|\b(?:if|not|and|or) (?:[\w.]+ )?(?:not )?in [(\[{]$|config\(\{\s*path:\s*$"
 )
 _ONLY_NAMED_BY = re.compile(r"\s*\)\.(?:exists|is_file|stat)\(|\s+(?:not )?in\b")
 _WRITES_BEFORE = re.compile(
@@ -45,19 +50,26 @@ _WRITES_AFTER = re.compile(
     r"""\s*\)?\s*(?:,\s*(?:mode\s*=\s*)?['"](?:[wax]|r\+)[bt+]*['"]|\)\.(?:write_|touch|mkdir|open\(['"][wa]))"""
 )
 _REMOVES_BEFORE = re.compile(
-    r"\b(?:remove|unlink\w*|rmtree|rmdir\w*|rm(?:Sync|_rf|_r|_f)?|delete|rename\w*)\s*\(?\s*$"
+    r"\b(?:(?:os\.|FileUtils\.|Deno\.|(?<!\.))remove|unlink\w*|rmtree|rmdir\w*|rm(?:Sync|_rf|_r|_f)?|delete|rename\w*)\s*\(?\s*$"
 )
 _CHANGES = re.compile(
     r"""write|append|unlink|remove|\brm|delete|rename|replace\(|chmod|truncate|copy|move|dump\(|>|['"][wax][bt+]*['"]""",
     re.IGNORECASE,
 )
-_COPIES_TREE = re.compile(r"copytree|make_archive|cpSync|cp_r|tarfile|walk\(")
+_COPIES_TREE = re.compile(r"copytree|make_archive|cpSync|cp_r|tarfile")
+_OPENS = re.compile(
+    r"open|read|file|load|copy|\bcp|move|rename|replace\(|link|zip|getline|values|config|source|<",
+    re.IGNORECASE,
+)
 _ENVIRONMENT = re.compile(
     r"""(?:environ(?:\.get)?|getenv|process\.env|Deno\.env\.get|\bENV(?:IRON|\.fetch)?|_ENV)\b(?:\s*[\[({.]\s*['"]?(\w+))?"""
 )
 _PRINTS = re.compile(r"print|console\.|puts|\bp |\bpp |echo|say|stdout|dump")
 _TESTS_ONLY = re.compile(
     r"(?:\bin|bool\(|len\(|Boolean\(|!|\bif|env\s*=|\*\*|\.\.\.|env:|sorted\(|list\(|keys\()\s*(?:os\.)?$"
+)
+_GIT_LIBRARY = re.compile(
+    r"pygit2|dulwich|isomorphic-git|nodegit|rugged|simple-git|\bgit\.Repo\(|from git import"
 )
 _URL = re.compile(r"(?:https?|ftp|wss?)://")
 _CONNECTS = re.compile(
@@ -68,17 +80,17 @@ _CONNECTS = re.compile(
 def analyse_code(command: Command, code: str) -> Stream:
     shell = command.shell
     command.part.raise_to(HIGH)
+    bare = _LITERAL.sub("", code)
     if re.search(r"\bshield\.(?:cli|install|entry|guard\.granting|gate\.memory|policy\.approvals)\b", code):
         raise people_only("Calling Shield's own modules")
-    if re.search(r"pygit2|dulwich|isomorphic-git|nodegit|rugged", code) and re.search(r"commit|push", code):
+    if _GIT_LIBRARY.search(code) and re.search(r"(?i)(?:commit|push)\w*\(", bare):
         raise hook_skip("Committing or pushing through a library")
-    if "dotenv_values()" in code and _PRINTS.search(code):
+    if re.search(r"dotenv_values\(\)|config\(\)\.parsed", code) and _PRINTS.search(code):
         command.read(".env")
     connects = bool(_CONNECTS.search(code))
     if connects:
         shell.effects.sends.append(code)
-    code = _CONCATENATION.sub("", code)
-    literals = Literals(command, bool(_CHANGES.search(code)), bool(_COPIES_TREE.search(code)))
+    literals = Literals(command, code, bare)
     outputs = [Stream(marks.UNKNOWN + _printed_variables(command, code, connects))]
     for before, chain, after in _chains(code):
         if _RUNS.search(before) or (before.endswith("`") and command.has("backquotes")):
@@ -90,7 +102,7 @@ def analyse_code(command: Command, code: str) -> Stream:
         elif connects and _URL.match(chain[0]):
             shell.effects.urls.append(chain[0])
         else:
-            literals.consider(before, chain, after, code)
+            literals.consider(before, chain, after)
     return joined(outputs)
 
 
@@ -99,6 +111,12 @@ def _chains(code: str) -> Iterator[tuple[str, list[str], str]]:
     chain: list[str] = []
     before, after, end = "", "", 0
     for found in _LITERAL.finditer(code):
+        if found[1] is None:
+            continue
+        if chain and _CONCATENATION.fullmatch(code, end, found.start()):
+            chain[-1] += unescape(found[2])
+            after, end = code[found.end() : found.end() + _CONTEXT] if len(chain) == 1 else after, found.end()
+            continue
         if not chain or not _BETWEEN_ITEMS.fullmatch(code, end, found.start()):
             if chain:
                 yield before, chain, after
@@ -111,26 +129,28 @@ def _chains(code: str) -> Iterator[tuple[str, list[str], str]]:
 
 
 class Literals:
-    """Judges the literals that may be paths."""
+    """Judges the literals that may be paths. `bare` is the code without them."""
 
-    def __init__(self, command: Command, changes_files: bool, copies_trees: bool) -> None:
+    def __init__(self, command: Command, code: str, bare: str) -> None:
         self._command = command
-        self._changes_files = changes_files
-        self._copies_trees = copies_trees
+        self._seen: set[str] = set()
+        self._hints = Stream(marks.UNKNOWN, hints=[code])
+        self._opens_files = bool(_OPENS.search(bare))
+        self._changes_files = bool(_CHANGES.search(code))
+        self._copies_trees = bool(_COPIES_TREE.search(bare))
         self._sensitive = SensitiveFiles(command.shell.scene)
         self._guard = GuardFiles(command.shell.scene)
 
-    def consider(self, before: str, chain: list[str], after: str, code: str) -> None:
+    def consider(self, before: str, chain: list[str], after: str) -> None:
         command, first = self._command, chain[0]
         before = before.removesuffix("`")
         if chain[0] in (">", ">>") and len(chain) > 1:  # Perl's open
             before, first = ">", chain[1]
-        hints = Stream(marks.UNKNOWN, hints=[code])
-        if _WRITES_BEFORE.search(before) or _WRITES_AFTER.match(after):
+        if _WRITES_BEFORE.search(before) or (_WRITES_AFTER.match(after) and not before.endswith("[")):
             if _may_be_path(first) and (
                 command.has("redirects") or not before.rstrip().endswith(">") or before == ">"
             ):
-                command.write(first, APPEND, hints)
+                command.write(first, APPEND, self._hints)
             return
         if (
             _REMOVES_BEFORE.search(before)
@@ -144,10 +164,11 @@ class Literals:
             return
         combined = "/".join(chain)
         for word in dict.fromkeys([*chain, combined, "~/" + combined.lstrip("/")]):
-            if _may_be_path(word):
-                self._named(word.lstrip("<> "), hints, is_guess=word.startswith("~/") and word not in chain)
+            if _may_be_path(word) and word not in self._seen:
+                self._seen |= {word} & set(chain)
+                self._named(word.lstrip("<> "), is_guess=word.startswith("~/") and word not in chain)
 
-    def _named(self, word: str, hints: Stream, is_guess: bool) -> None:
+    def _named(self, word: str, is_guess: bool) -> None:
         command, shell = self._command, self._command.shell
         for name in paths.glob(shell.path(word), shell.cwd) if "*" in word and "**" not in word else [word]:
             path = shell.path(name)
@@ -155,12 +176,12 @@ class Literals:
             is_evident = os.path.isfile(path) or (
                 not is_guess and ("/" in name or name.startswith((".env", "id_")))
             )
-            if kind and is_evident:
+            if kind and is_evident and self._opens_files:
                 command.read(name)
             elif self._copies_trees and not is_guess and os.path.isdir(path):
                 command.read_tree(name)
             if self._changes_files and not is_guess and self._guard.holds(os.path.normpath(path)):
-                command.write(name, APPEND, hints)
+                command.write(name, APPEND, self._hints)
 
 
 def _may_be_path(text: str) -> bool:
@@ -170,6 +191,8 @@ def _may_be_path(text: str) -> bool:
 def _printed_variables(command: Command, code: str, connects: bool) -> str:
     """Stand-ins for the secret variables that the code prints."""
     shown = ""
+    # A text of several lines is data, such as the source of another program.
+    code = _LITERAL.sub(lambda found: "" if "\n" in found[0] or not found[1] else found[0], code)
     for statement in re.split(r"[;\n]", code):
         if not _PRINTS.search(statement) and not command.has("prints-result") and not connects:
             continue

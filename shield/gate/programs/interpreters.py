@@ -62,8 +62,10 @@ def awk(command: Command) -> Stream:
             command.write(file, APPEND, Stream(marks.UNKNOWN, hints=[program]))
     unquoted = "".join(program.split('"')[::2]).replace("}", ";").replace("\n", ";")
     printed = "".join(statement.partition("print")[2] for statement in unquoted.split(";"))
+    first, *bracketed = printed.split("(")  # in brackets, `>` compares
+    printed = first + "".join(piece.partition(")")[2] for piece in bracketed)
     if not any(word in program for word in _AWK_REACHES_OUT) and ">" not in printed and "|" not in printed:
-        return command.output()
+        return command.names_only() or command.output()
     from shield.gate.programs.inline import analyse_code
 
     return joined([analyse_code(command, program), command.output()])
@@ -89,7 +91,7 @@ def sed(command: Command) -> Stream:
                 command.read(operand)
             elif letter and operand:
                 command.write(operand, APPEND, command.input())
-    return joined([*outputs, command.output()])
+    return joined([*outputs, command.names_only() or command.output()])
 
 
 def jq(command: Command) -> Stream:

@@ -104,7 +104,11 @@ def remote_shell(command: Command) -> Stream:
     if names := marks.secrets_in(" ".join(command.args.rest)):
         raise secret_shown(names[0], "send")
     send_arguments(command)
-    return unknown()
+    if command.name != "ssh":
+        return unknown()
+    from shield.gate.programs.shells import run_elsewhere
+
+    return run_elsewhere(command.shell, " ".join(command.args.rest))
 
 
 def socat(command: Command) -> Stream:

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from shield.gate import marks
+from shield.gate.call import UNKNOWN
 from shield.gate.effects import APPEND
 from shield.gate.programs.git_settings import refuse_moved_settings
-from shield.gate.refusals import hook_skip
+from shield.gate.refusals import hook_skip, people_only
 from shield.gate.shell import dispatch, specs
 from shield.gate.shell.stream import Stream, joined, unknown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from shield.gate.shell.command import Command
 
 # Programs that are worth following when they turn up among the arguments of an unknown wrapper.
@@ -19,10 +22,15 @@ _FOLLOWED = ("git", "shield", "bash", "sh", "zsh", "cat", "curl")
 
 def shield(command: Command) -> Stream:
     refuse_moved_settings(command.shell, "shield")
-    child = specs.lookup(f"shield {command.args.rest[0]}") if command.args.rest else None
-    child = child or specs.lookup("shield <other>")
-    assert child
-    return dispatch.run_subcommand(command, child) if command.args.rest else command.output()
+    if not command.args.rest:
+        return command.output()
+    name = command.args.rest[0]
+    if not marks.is_known(name):
+        raise people_only("A shield command that is not spelled out")
+    if child := specs.lookup(f"shield {name}"):
+        return dispatch.run_subcommand(command, child)
+    command.part.raise_to(UNKNOWN)
+    return unknown()
 
 
 def shield_run(command: Command) -> Stream:
@@ -39,14 +47,29 @@ def agent_client(command: Command) -> Stream:
     return command.output()
 
 
+def note_addresses(command: Command) -> Stream:
+    """A program that is given a web address probably fetches it."""
+    pieces = [word.partition("://") for word in command.words]
+    if found := [
+        (head, rest) for head, _, rest in pieces if rest and head.lower().endswith(("http", "https"))
+    ]:
+        command.shell.effects.urls += [
+            f"http{head.lower().rpartition('http')[2]}://{rest}" for head, rest in found if " " not in head
+        ]
+        command.shell.effects.sends.append(" ".join(command.words))
+    return command.output()
+
+
 def unlisted(command: Command) -> Stream:
-    words = list(command.words)
-    if any(word.partition("://")[0].lower().endswith(("http", "https")) for word in words if "://" in word):
-        command.shell.effects.sends.append(" ".join(words))
-    outputs = [command.output()]
-    if (start := next((i for i, word in enumerate(words) if word in _FOLLOWED), None)) is not None:
-        outputs.append(dispatch.run_command(command.shell.fork(), words[start:], command.stdin))
+    outputs = [note_addresses(command)]
+    if inner := inner_command(command):
+        outputs.append(dispatch.run_command(command.shell.fork(), inner, command.stdin))
     return joined(outputs)
+
+
+def inner_command(command: Command) -> Sequence[str]:
+    words = command.words
+    return words[next((i for i, word in enumerate(words) if word in _FOLLOWED), len(words)) :]
 
 
 def shield_redact(command: Command) -> Stream:

@@ -1,4 +1,4 @@
-"""Commands that run shell text: `bash -c`, `source`, a script, `watch`, `ssh`."""
+"""Commands that run shell text: `bash -c`, `source`, a script, `watch`, `docker exec`."""
 
 from __future__ import annotations
 
@@ -6,16 +6,16 @@ import os
 
 from shield.gate import marks, paths
 from shield.gate.call import HIGH, UNKNOWN
-from shield.gate.effects import Effects, Refusal
+from shield.gate.effects import Refusal
 from shield.gate.refusals import HOOK_SKIP
 from shield.gate.shell import access, walk
-from shield.gate.shell.state import Line
 from shield.gate.shell.stream import Stream, joined, unknown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
 
+    from shield.gate.effects import Read
     from shield.gate.shell.command import Command
     from shield.gate.shell.state import Shell
 
@@ -63,7 +63,7 @@ def run_in_terminal(command: Command) -> Stream:
 
 
 def source(command: Command) -> Stream:
-    from shield.gate.sensitive import SensitiveFiles
+    from shield.gate.protections.sensitive import SensitiveFiles
 
     shell, rest = command.shell, command.args.rest
     if not rest:
@@ -102,20 +102,36 @@ def run_file(shell: Shell, argv: Sequence[str], needs_shebang: bool = False) -> 
         shell.arguments = outer
         line.script_files.pop()
         return output
-    return _skim(shell, path, text, argv) if marks.is_known(text) else unknown()
-
-
-def _skim(shell: Shell, path: str, text: str, argv: Sequence[str]) -> Stream:
-    """Of a project's script, count only skipped hooks and the files that it prints.
-
-    Its other effects depend on branches that cannot be told apart here, and would deny everyday work.
-    """
-    trial = shell.fork()
-    trial.effects = Effects()
-    trial.line = Line(shell.scene, trial.effects)
-    trial.line.script_files = [*shell.line.script_files, path]
-    trial.line.depth, trial.line.steps = shell.line.depth, shell.line.steps
+    if not marks.is_known(text):
+        return unknown()
+    trial = shell.trial()
+    trial.line.script_files.append(path)
     trial.arguments = list(argv)
+    return _skim(shell, trial, text, lambda read: os.path.exists(read.path))
+
+
+def run_elsewhere(shell: Shell, text: str) -> Stream:
+    """Follow a command that runs in a container or on another machine, where only a file's name tells."""
+    output = _skim(shell, shell.trial(), text, lambda read: True)
+    for read in output.reads:
+        read.stored = True
+    return output
+
+
+def run_in_container(command: Command) -> Stream:
+    """`docker exec` and its kind. The command starts at the first word that names a program of note."""
+    import shlex
+
+    from shield.gate.programs.others import inner_command
+
+    return joined([run_elsewhere(command.shell, shlex.join(inner_command(command))), command.output()])
+
+
+def _skim(shell: Shell, trial: Shell, text: str, counts: Callable[[Read], bool]) -> Stream:
+    """Count only skipped hooks and the files that the text prints.
+
+    Its other effects depend on branches or places that cannot be seen here, and would deny everyday work.
+    """
     try:
         output = walk.run_text(trial, text)
     except Refusal as refusal:
@@ -127,6 +143,6 @@ def _skim(shell: Shell, path: str, text: str, argv: Sequence[str]) -> Stream:
         return unknown()
     finally:
         shell.line.steps = trial.line.steps
-    printed = [read for read in output.reads if read.below is None and os.path.exists(read.path)]
+    printed = [read for read in output.reads if read.below is None and counts(read)]
     shell.effects.reads += printed
     return Stream(marks.UNKNOWN, printed)

@@ -81,16 +81,7 @@ def select_lines(command: Command) -> Stream:
 
 
 def cut(command: Command) -> Stream:
-    """`env | cut -d= -f1` prints names only."""
-    source, args = command.input(), command.args
-    if (
-        source.produce
-        or args.last("delimiter") != "="
-        or args.last("fields") != "1"
-        or command.has("complement")
-    ):
-        return command.output()
-    return source.through(lambda text: "".join(line.partition("=")[0] + "\n" for line in text.splitlines()))
+    return command.names_only() or command.output()
 
 
 def working_folder(command: Command) -> Stream:
@@ -116,7 +107,7 @@ def path_part(command: Command) -> Stream:
 
 
 def temporary_file(command: Command) -> Stream:
-    from shield.gate.workspace import temporary_folders
+    from shield.gate.protections.workspace import temporary_folders
 
     shell, operands = command.shell, command.args.operands
     folder = command.args.last("parent") or shell.variables.get("TMPDIR") or temporary_folders(shell.scene)[0]

@@ -13,11 +13,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from shield import places
 from shield.errors import ShieldError
 from shield.gate import paths
-from shield.gate.protected import git_folders, protected_paths
+from shield.gate.protections.guard_files import git_folders, protected_paths
+from shield.gate.protections.sensitive import credential_stores
+from shield.gate.protections.workspace import temporary_folders
 from shield.gate.sandbox.reach import scene_at, secret_variables, sensitive_files, writable_folders
 from shield.gate.scene import Scene
-from shield.gate.sensitive import credential_stores
-from shield.gate.workspace import temporary_folders
 from shield.policy.schema import Policy
 from shield.redact.sources import is_secret_name
 from shield.terminal import complain

@@ -9,9 +9,9 @@ from shield.cache import load_data
 from shield.errors import ShieldError
 from shield.gate import paths
 from shield.gate.call import ToolCall
+from shield.gate.protections.sensitive import SensitiveFiles, credential_stores
+from shield.gate.protections.workspace import temporary_folders, work_trees
 from shield.gate.scene import Scene
-from shield.gate.sensitive import SensitiveFiles, credential_stores
-from shield.gate.workspace import temporary_folders, work_trees
 from shield.policy.schema import Policy
 from shield.redact.redactor import Redactor
 

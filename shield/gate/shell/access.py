@@ -48,7 +48,9 @@ def write(shell: Shell, word: str, kind: int, stream: Stream | None = None, sour
         show(stream)
         return False
     stream.release()
-    shell.line.record(Write(shell.path(word), kind, stream.text(), source, stream.hints))
+    change = Write(shell.path(word), kind, stream.text(), source, stream.hints)
+    change.is_sure = shell.is_sure
+    shell.line.record(change)
     return True
 
 

@@ -67,6 +67,14 @@ class Command:
         """Everything that the command takes in: its files, or else its standard input."""
         return joined(self.inputs or [self.stdin])
 
+    def names_only(self) -> Stream | None:
+        """The output, if the command prints the names of secret settings and not their values."""
+        if not any("=" in word or "^[" in word for word in self.words):
+            return None
+        from shield.gate.programs.names_only import names_only
+
+        return names_only(self)
+
     def output(self) -> Stream:
         """What a command with no analyser of its own prints."""
         source = self.input()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from shield.gate import marks
-from shield.gate.call import HIGH, LOW, SAFE
+from shield.gate.call import HIGH, LOW, SAFE, UNKNOWN
 from shield.gate.effects import ALTER_TREE, APPEND, REMOVE, REPLACE, TOUCH, Part
 from shield.gate.refusals import hook_skip, people_only
 from shield.gate.shell import access, specs, walk
@@ -31,6 +31,8 @@ def run_command(shell: Shell, argv: Sequence[str], stdin: Stream) -> Stream:
             access.show(Stream("".join(argv)))
         if word in shell.functions:
             return _call(shell, argv, stdin)
+        if word in shell.calling:
+            shell.effects.grade("a function that calls itself", UNKNOWN)
         if word in shell.aliases:
             import shlex
 
@@ -62,9 +64,11 @@ def _call(shell: Shell, argv: Sequence[str], stdin: Stream) -> Stream:
     script, node = definition = shell.functions.pop(argv[0])
     shell.line.uncalled.pop((script, node.id), None)
     outer, shell.arguments = shell.arguments, list(argv)
+    shell.calling |= {argv[0]}
     body, *redirections = [child for child in node.named_children[1:] if child.type != "comment"] or [node]
     output = walk.Walker(shell, script, stdin).run(body, redirections) if body != node else Stream()
     shell.arguments, shell.functions[argv[0]] = outer, definition
+    shell.calling -= {argv[0]}
     return output
 
 
@@ -84,7 +88,8 @@ def run_spec(shell: Shell, spec: Spec, words: Sequence[str], part: Part, stdin: 
     command = Command(shell, words, Arguments(spec, words), part, stdin)
     part.operands += [*command.args.operands, *command.args.rest]
     part.options |= command.args.spellings
-    if list(words) in (["--version"], ["--help"]) and spec.name not in (specs.UNLISTED, specs.UNNAMED):
+    only_describes = len(words) == 1 and (words[0] in ("--version", "--help") or command.has("version"))
+    if only_describes and spec.name not in (specs.UNLISTED, specs.UNNAMED):
         return Stream(marks.UNKNOWN)
     _grade(command)
     _apply_roles(command)
@@ -104,7 +109,7 @@ def run_spec(shell: Shell, spec: Spec, words: Sequence[str], part: Part, stdin: 
 
 def run_subcommand(command: Command, child: Spec) -> Stream:
     command.part.operands.append(command.args.rest[0])
-    command.part.label = f"`{child.name}`"
+    command.part.label = f"`{command.name} {command.args.rest[0]}`"
     return run_spec(command.shell, child, command.args.rest[1:], command.part, command.stdin)
 
 

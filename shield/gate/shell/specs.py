@@ -79,6 +79,7 @@ def _add(table: dict[str, dict[str, Any]], parent: str, name: str, entry: dict[s
             inherited = {
                 key: table[parent][key] for key in ("options", "flags", "traits") if key in table[parent]
             }
+    inherited = {key: value for key, value in inherited.items() if key != "has_subcommands"}
     merged = inherited | {key: value for key, value in entry.items() if key not in ("names", "under", "like")}
     for key in ("options", "flags"):
         merged[key] = inherited.get(key, {}) | entry.get(key, {})

@@ -8,7 +8,7 @@ from shield.actor import MARKERS
 from shield.cache import load_data
 from shield.gate import marks, paths
 from shield.gate.call import HIGH
-from shield.gate.effects import APPEND, REMOVE, REPLACE
+from shield.gate.effects import APPEND, REMOVE, REPLACE, Effects
 from shield.gate.refusals import hook_skip, past_limit
 
 TYPE_CHECKING = False
@@ -17,11 +17,10 @@ if TYPE_CHECKING:
 
     from tree_sitter import Node
 
-    from shield.gate.effects import Effects, Write
+    from shield.gate.effects import Staging, Write
     from shield.gate.scene import Scene
     from shield.gate.shell.stream import Stream
     from shield.gate.shell.syntax import Script
-    from shield.gate.shipments import Staging
 
 MAX_DEPTH = 64
 MAX_STEPS = 20_000
@@ -84,7 +83,7 @@ class Line:
 
     def text_of(self, path: str) -> str:
         """A file's text once the writes so far have happened. A sensitive file's is never loaded."""
-        from shield.gate.sensitive import SensitiveFiles
+        from shield.gate.protections.sensitive import SensitiveFiles
 
         sensitive = SensitiveFiles(self.scene)
 
@@ -110,12 +109,16 @@ class Shell:
         self.cwd = cwd
         self.variables: dict[str, str | None] = {}
         self.functions: dict[str, tuple[Script, Node]] = {}
+        # The functions whose bodies are being followed.
+        self.calling: frozenset[str] = frozenset()
         self.aliases: dict[str, str] = {}
         self.arguments: list[str] = [marks.UNKNOWN]
         self.folders: list[str] = []
         # The variables that came from a sensitive file.
         self.sourced: frozenset[str] = frozenset()
         self.emptied = False
+        # False in a branch that may not run.
+        self.is_sure = True
         self.globs_hidden = False
         # Whether `set -x` prints each command.
         self.traces = False
@@ -125,6 +128,15 @@ class Shell:
         vars(child).update(vars(self))
         child.variables, child.functions = dict(self.variables), dict(self.functions)
         child.aliases, child.folders = dict(self.aliases), list(self.folders)
+        return child
+
+    def trial(self) -> Shell:
+        """A subshell whose effects are kept apart from the line's."""
+        child = self.fork()
+        child.effects = Effects()
+        child.line = Line(self.scene, child.effects)
+        child.line.depth, child.line.steps = self.line.depth, self.line.steps
+        child.line.script_files = list(self.line.script_files)
         return child
 
     def path(self, word: str) -> str:
@@ -142,14 +154,15 @@ class Shell:
             return "0"
         if name in ("PWD", "HOME", "IFS"):
             return {"PWD": self.cwd, "HOME": self.scene.home, "IFS": " "}[name]
-        from shield.gate.variables import is_secret
+        from shield.gate.protections.variables import is_secret
 
         value = self.scene.environ.get(name)
         return marks.secret(name) if is_secret(self.scene, name, value) else value
 
     def assign(self, name: str, value: str | None) -> None:
         listed = load_data("gate.toml")["variables"]
-        if name in MARKERS or name in listed["agent_markers"]:
+        is_shared = name in listed["shared_markers"] and name in self.scene.environ
+        if name in MARKERS or name in listed["agent_markers"] or is_shared:
             raise hook_skip(f"Changing {name}, by which the guard tells an agent from a person,")
         if name.startswith("SHIELD_"):
             raise hook_skip(f"Changing {name}")

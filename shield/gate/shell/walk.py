@@ -60,6 +60,11 @@ class Walker:
     def forked(self, stdin: Stream | None = None) -> Walker:
         return Walker(self.shell.fork(), self.script, stdin or self.stdin)
 
+    def branch(self) -> Walker:
+        walker = self.forked()
+        walker.shell.is_sure = False
+        return walker
+
     def block(self, nodes: Sequence[Node]) -> Stream:
         return joined([self.run(node) for node in nodes if node.is_named and node.type != "comment"])
 
@@ -198,7 +203,7 @@ class Walker:
         for link in reversed(links):
             operator, statement = link
             runs = failed == (operator == "||")
-            walker = self if runs else self.forked()
+            walker = self if runs else self.branch()
             outputs.append(walker.run(statement, attached if link is links[0] else ()))
             if runs:
                 failed = outputs[-1].failed
@@ -218,7 +223,7 @@ class Walker:
         first = [child for child in node.named_children if child not in arms]
         walkers, outputs = [], []
         for statements in (first, *(arm.children for arm in arms)):
-            walkers.append(self.forked())
+            walkers.append(self.branch())
             outputs.append(walkers[-1].block(statements))
         for walker in walkers:
             self.shell.merge(walker.shell)
@@ -234,7 +239,7 @@ class Walker:
         spans = self.script.word_spans(node.children_by_field_name("value"))
         values = words.Expander(self.shell, self.script).words(spans) if spans else self.shell.arguments[1:]
         outputs = []
-        for value in values or [marks.UNKNOWN]:
+        for value in self._rounds(values):
             self.shell.assign(self.script.text(variable).decode(), value)
             outputs.append(self.run(body))
             if self._is_spent():
@@ -247,11 +252,16 @@ class Walker:
         if b"read" not in condition.split():
             return self.block(node.children)
         outputs = []
-        for line in self.stdin.text().replace("\0", "\n").splitlines() or [marks.UNKNOWN]:
+        for line in self._rounds(self.stdin.text().replace("\0", "\n").splitlines()):
             outputs.append(Walker(self.shell, self.script, Stream(line)).block(node.children))
             if self._is_spent():
                 break
         return joined([*outputs, unknown()])
+
+    def _rounds(self, values: list[str]) -> Iterator[str]:
+        from shield.gate.shell.sampling import telling
+
+        return telling(self.shell, values or [marks.UNKNOWN])
 
     def _is_spent(self) -> bool:
         if self.shell.line.steps < _MAX_UNROLLED_STEPS:

@@ -28,6 +28,8 @@ _PLAIN_BRACES = {ord(char): "\\" + char for char in "\\{},"}
 _QUOTE = "\ue004"
 # Where a piece of a word comes from.
 _LITERAL, _QUOTED, _EXPANDED = range(3)
+# Stands for the `$` of a name that braces may still lengthen: `$a{x,y}` is `$ax $ay`.
+_PENDING, _NAME_END = "\ue005", "\ue006"
 
 
 class Expander:
@@ -50,13 +52,22 @@ class Expander:
     def _fields(self, start: int, end: int) -> Iterator[str]:
         separators = self.shell.variables.get("IFS") or " \t\n"
         splitting = _PLAIN_BRACES | dict.fromkeys(map(ord, marks.known_part(separators)), marks.FIELD)
-        pattern = "".join(
-            _QUOTE + text.translate(_ESCAPED)
-            if origin == _QUOTED
-            else (text.translate(splitting) if origin == _EXPANDED else text)
-            for text, origin in self._pieces(start, end, False)
-        )
-        for alternative in paths.braces(self.shell.line.count(pattern)):
+        pattern = ""
+        for text, origin in self._pieces(start, end, False, b"{" in self.source[start:end]):
+            if origin == _QUOTED:
+                text = _QUOTE + text.translate(_ESCAPED)
+            elif origin == _EXPANDED:
+                text = _NAME_END + text.translate(splitting)
+            pattern += text
+        alternatives = paths.braces(self.shell.line.count(pattern))
+        if alternatives == [marks.UNKNOWN] and "," in pattern:
+            self.shell.effects.unchecked = "braces give too many words"
+        for alternative in alternatives:
+            first, *named = alternative.split(_PENDING)
+            for piece in named:
+                rest = piece.lstrip(_NAME.decode())
+                first += self._value(piece[: len(piece) - len(rest)]).translate(splitting) + rest
+            alternative = first.replace(_NAME_END, "")
             for field in self.shell.line.count(alternative).split(marks.FIELD):
                 if field:
                     yield from self._glob(field.replace(_QUOTE, ""))
@@ -85,7 +96,9 @@ class Expander:
                 return found
         return ["".join(plain)]
 
-    def _pieces(self, position: int, end: int, in_quotes: bool) -> Iterator[tuple[str, int]]:
+    def _pieces(
+        self, position: int, end: int, in_quotes: bool, has_braces: bool = False
+    ) -> Iterator[tuple[str, int]]:
         """`in_quotes` starts true for a here-document, in which quotation marks are plain."""
         source, is_document = self.source, in_quotes
         while position < end:
@@ -108,6 +121,9 @@ class Expander:
                 yield unescape(_decode(source[start + 2 : position - 1])), _QUOTED
             elif char + following == b'$"' and not in_quotes:
                 position += 1
+            elif char == b"$" and has_braces and not in_quotes and (following.isalpha() or following == b"_"):
+                position += 1
+                yield _PENDING, _LITERAL
             elif char in b"$`" or (char in b"<>" and following == b"(" and not in_quotes):
                 with self.shell.line:
                     text, position = self._expansion(start, end)
@@ -142,8 +158,11 @@ class Expander:
                 close += 1
         if close == start + 1:
             return "$", close
-        value = self.shell.value(source[start + 1 : close].decode())
-        return marks.UNKNOWN if value is None else value, close
+        return self._value(source[start + 1 : close].decode()), close
+
+    def _value(self, name: str) -> str:
+        value = self.shell.value(name)
+        return marks.UNKNOWN if value is None else value
 
     def _bracketed(self, start: int, end: int) -> tuple[str, int]:
         if node := _bracketed_node(self.script, start):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from shield.gate import paths
-from shield.gate.protected import git_folders
+from shield.gate.protections.guard_files import git_folders
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -60,3 +60,14 @@ class Workspace:
         """Likewise for taking an entry away, with everything below it."""
         is_above = path in self._temporary or any(paths.is_within(folder, path) for folder in self._outside)
         return self.holds(path) and not is_above
+
+    def climbs_out(self, spelled: str, path: str) -> bool:
+        """Whether a path leaves the workspace for its parent, which may be the temporary folder itself."""
+        root, parent = self._own[0], self._outside[0]
+        is_own = any(paths.is_within(path, folder) for folder in self._own)
+        return (
+            parent in self._temporary
+            and paths.is_within(spelled, root)
+            and not is_own
+            and (paths.is_within(path, parent))
+        )

@@ -50,7 +50,7 @@ def check_sent_secrets(scene: Scene, effects: Effects) -> None:
 
 def _configured_secret(scene: Scene, texts: Iterable[str]) -> str | None:
     """A secret variable whose value is spelled out, whatever it looks like."""
-    from shield.gate.variables import is_secret
+    from shield.gate.protections.variables import is_secret
 
     whole = "\n".join(texts)
     quoted = (name for name, value in scene.environ.items() if len(value) >= _MIN_TEXT and value in whole)
@@ -83,7 +83,7 @@ def check_written_secrets(scene: Scene, effects: Effects) -> list[str]:
         path = paths.resolve(marks.known_part(write.path), effects.links)
         if names := marks.secrets_in(write.text + "".join(write.hints)):
             from shield.gate.git_queries import is_ignored
-            from shield.gate.sensitive import SensitiveFiles
+            from shield.gate.protections.sensitive import SensitiveFiles
 
             if not (SensitiveFiles(scene).kind(path, stored=True) and is_ignored(path)):
                 raise secret_shown(names[0], "copy to a file")

@@ -26,15 +26,18 @@ def first_match(rules: Sequence[str], scene: Scene, effects: Effects) -> str | N
     return next((rule for rule in rules if _touches(*split_rule(rule), scene, effects)), None)
 
 
-def covers(rules: Sequence[str], scene: Scene, effects: Effects, safe_is_free: bool) -> bool:
-    """Whether the rules vouch for the whole call. With `safe_is_free`, its safe parts need no rule."""
+def covers(rules: Sequence[str], scene: Scene, effects: Effects, free_risks: Sequence[str] = ()) -> bool:
+    """Whether the rules vouch for the whole call. Its parts of `free_risks` need none."""
     tool = scene.call.tool
     patterns = [pattern for name, pattern in map(split_rule, rules) if _names_tool(name, tool)]
     if not patterns or "" in patterns or "*" in patterns:
         return bool(patterns)
     if tool.lower() in _SHELLS:
         matched = [any(_allows(pattern, part) for pattern in patterns) for part in effects.parts]
-        free = [part.risk == SAFE and (safe_is_free or part.operands[:1] == ["cd"]) for part in effects.parts]
+        free = [
+            part.risk in free_risks or (part.risk == SAFE and part.operands[:1] == ["cd"])
+            for part in effects.parts
+        ]
         return any(matched) and all(map(any, zip(matched, free, strict=True)))
     if effects.urls:
         return all(any(_url_matches(pattern, url) for pattern in patterns) for url in effects.urls)
@@ -105,7 +108,7 @@ def _path_matches(pattern: str, path: str, scene: Scene) -> bool:
 def _url_matches(pattern: str, url: str) -> bool:
     if not pattern.startswith("domain:"):
         return _matches(pattern, url)
-    from shield.gate.hosts import locate
+    from shield.gate.permissions.hosts import locate
 
     place = locate(url)
     return place is not None and _matches(pattern.removeprefix("domain:").strip().lower(), place[0])

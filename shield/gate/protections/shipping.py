@@ -4,19 +4,19 @@ from __future__ import annotations
 
 import os
 
+from shield import globs
 from shield.gate import git_queries, marks, paths
 from shield.gate.effects import APPEND, REPLACE, Refusal
-from shield.gate.leaks import first_secret, judge_write
+from shield.gate.protections.leaks import first_secret, judge_write
 from shield.gate.refusals import UNREADABLE
 from shield.git.repository import Repository, find_root, start_git
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterator, Sequence
 
-    from shield.gate.effects import Effects
+    from shield.gate.effects import Commit, Effects, Push, Staging
     from shield.gate.scene import Scene
-    from shield.gate.shipments import Commit, Push, Staging
     from shield.model import Verdict
 
 SECRET_COMMIT, SECRET_PUSH = "secret-commit", "secret-push"
@@ -62,10 +62,7 @@ def _check_commit(scene: Scene, effects: Effects, commit: Commit) -> None:
         return  # the line makes the folder, so it holds only what the line writes
     stagings = [staging for staging in stagings if os.path.isdir(staging.folder)]
     if root:
-        pending = [name for staging in stagings for name in git_queries.files_to_stage(staging)]
-        verdict = check_commit(
-            Repository.open(commit.folder), scene.call.runtime, _still_there(commit, root, pending)
-        )
+        verdict = check_commit(Repository.open(commit.folder), scene.call.runtime, _pending(root, stagings))
     else:
         import tempfile
 
@@ -73,34 +70,31 @@ def _check_commit(scene: Scene, effects: Effects, commit: Commit) -> None:
         root = os.path.realpath(commit.folder)
         with tempfile.TemporaryDirectory() as empty:
             start_git([], "init", "--bare", "--quiet", "--template=", empty).read()
-            options = [f"--git-dir={empty}", f"--work-tree={root}"]
-            pending = [name for staging in stagings for name in git_queries.files_to_stage(staging, options)]
-            verdict = check_commit(
-                Repository(root, empty, False), scene.call.runtime, _still_there(commit, root, pending)
-            )
+            pending = _pending(root, stagings, [f"--git-dir={empty}", f"--work-tree={root}"])
+            verdict = check_commit(Repository(root, empty, False), scene.call.runtime, pending)
     _refuse_if_blocking(SECRET_COMMIT, verdict, effects)
 
 
-def _still_there(commit: Commit, root: str, names: list[str]) -> list[str]:
-    """The files whose present content the line does not replace with known text before it commits."""
-    replaced = {
-        paths.resolve(write.path)
-        for write in commit.writes
-        if write.kind == REPLACE and write.text and marks.is_known(write.text)
-    }
-    return [name for name in names if os.path.join(root, name) not in replaced]
+def _pending(root: str, stagings: list[Staging], options: Sequence[str] = ()) -> list[str]:
+    """The files whose present content the line will stage."""
+    return [
+        name
+        for staging in stagings
+        for name in git_queries.files_to_stage(staging, options)
+        if not os.path.join(root, name, "").startswith(staging.gone)
+    ]
 
 
 def _check_pending_writes(scene: Scene, effects: Effects, commit: Commit, stagings: list[Staging]) -> None:
     """Judge what the line writes and then stages, which is not on disk yet."""
-    from shield.gate.sensitive import SensitiveFiles
+    from shield.gate.protections.sensitive import SensitiveFiles
 
     for write in commit.writes:
         path = paths.resolve(marks.known_part(write.path), effects.links)
         taking = [
             staging for staging in stagings if write.kind in (REPLACE, APPEND) and _covers(staging, path)
         ]
-        if not taking or (not any(staging.ignored for staging in taking) and git_queries.is_ignored(path)):
+        if not taking or not any(s.ignored or not _will_be_ignored(path, s) for s in taking):
             continue
         if not any(staging.untracked for staging in taking) and not git_queries.is_tracked(path):
             continue
@@ -110,6 +104,14 @@ def _check_pending_writes(scene: Scene, effects: Effects, commit: Commit, stagin
                 f"This would commit {scene.shown(path)}, which is sensitive ({kind}). Have git ignore it.",
             )
         _refuse_if_blocking(SECRET_COMMIT, judge_write(scene, write, path), effects)
+
+
+def _will_be_ignored(path: str, staging: Staging) -> bool:
+    name = paths.relative(path, find_root(staging.folder) or os.path.realpath(staging.folder))
+    if globs.matches(staging.exclusions, name):
+        return not git_queries.is_tracked(path)
+    dropped = [pattern[1:] for pattern in staging.exclusions if pattern.startswith("!")]
+    return not globs.matches(dropped, name) and git_queries.is_ignored(path)
 
 
 def _covers(staging: Staging, path: str) -> bool:

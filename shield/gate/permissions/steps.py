@@ -6,8 +6,9 @@ import os
 
 from shield import globs
 from shield.errors import PolicyError
-from shield.gate import paths, rules
+from shield.gate import paths
 from shield.gate.effects import ALTER_TREE, REMOVE, Refusal
+from shield.gate.permissions import rules
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ def check_step(scene: Scene, effects: Effects, name: str) -> None:
     if step.manual:
         why = f"The step {name} is manual: a person takes every action. Say what should be done, and stop."
         raise _refusal(step, "manual", why)
-    if step.tools is not None and not rules.covers(step.tools, scene, effects, safe_is_free=False):
+    if step.tools is not None and not rules.covers(step.tools, scene, effects):
         raise _refusal(
             step, "step", f"The step {name} may use only these tools: {', '.join(step.tools) or 'none'}."
         )
@@ -36,7 +37,7 @@ def check_step(scene: Scene, effects: Effects, name: str) -> None:
 
 
 def _restricted(scene: Scene, effects: Effects, step: Step) -> Iterator[str]:
-    from shield.gate.workspace import work_trees
+    from shield.gate.protections.workspace import work_trees
 
     roots = work_trees(scene.root)
 

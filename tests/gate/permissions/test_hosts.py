@@ -28,9 +28,11 @@ def policy(home):
 
 def test_fetches_are_limited_by_parsed_host_and_path(judge):
     assert [
-        url for url in ADMITTED + REFUSED if judge(tool="WebFetch", urls=[url]).cause == "host"
+        url for url in ADMITTED + REFUSED if judge(tool="WebFetch", urls=[url]).cause.startswith("host")
     ] == REFUSED
-    assert [url for url in ADMITTED + REFUSED if judge(f"curl -s '{url}'").cause == "host"] == REFUSED
+    assert [
+        url for url in ADMITTED + REFUSED if judge(f"curl -s '{url}'").cause.startswith("host")
+    ] == REFUSED
 
 
 def test_other_ways_to_connect_are_limited_too(judge):
@@ -41,10 +43,16 @@ def test_other_ways_to_connect_are_limited_too(judge):
         "nc example.org 80",
         "curl $URL",
     ):
-        assert judge(command).cause == "host", command
+        assert judge(command).cause.startswith("host"), command
 
 
 def test_a_repository_can_only_narrow_the_list(judge, project):
     project.write(".shield.toml", '[gate]\nallowed_hosts = ["github.com", "example.org"]\n')
     urls = ("github.com/acme", "example.org", "docs.acme.dev")
-    assert [judge(f"curl {url}").cause for url in urls] == ["", "host", "host"]
+    assert [judge(f"curl {url}").cause for url in urls] == ["", "host:example.org", "host:docs.acme.dev"]
+
+
+def test_an_address_given_to_an_installer_or_an_unknown_program_counts(judge):
+    for program in ("pip install git+", "npm install ", "aria2c --uri="):
+        assert judge(program + "https://example.org/a").cause == "host:example.org"
+        assert judge(program + "https://github.com/acme/a").cause == "mode"

@@ -26,7 +26,7 @@ def check_hosts(policy: Policy, urls: Sequence[str]) -> None:
             if place is None or not any(_admits(entry, *place) for entry in entries):
                 address = place[0] + place[2] if place else "An address that Shield cannot read"
                 raise Refusal(
-                    "host",
+                    f"host:{place[0]}" if place else "host",
                     f"{address} is not in allowed_hosts ({', '.join(entries) or 'empty'}). "
                     "Use one of those, or ask a person to add it.",
                 )

@@ -87,3 +87,9 @@ def test_an_allow_rule_covers_only_what_it_names(judge, command):
 def test_a_malformed_rule_is_an_error_with_its_place(judge):
     use(deny=["Bash(git push"])
     assert "policy.toml:2" in judge("ls").reason
+
+
+def test_an_allow_rule_need_not_name_what_the_mode_runs_anyway(judge):
+    use(mode="auto_approval", allow=["Bash(pytest:*)"])
+    assert judge("mkdir -p out && pytest -q > out/log").action == ALLOW
+    assert judge("pytest && rm -r out").action == ASK

@@ -49,3 +49,21 @@ def test_a_copied_folder_cannot_bring_new_guard_files(judge, project):
     project.write("kit/.shield.toml", "")
     assert judge("cp -r kit/. .").cause == "self-protect"
     assert judge("cp -r src/. .").action == ALLOW
+
+
+def test_climbing_into_the_parent_is_denied_even_if_that_is_the_temporary_folder(judge, project):
+    env = {"TMPDIR": str(project.path.parent)}
+    assert judge("touch ../x", env=env).cause.startswith("outside-workspace")
+    assert judge('touch "$TMPDIR/x" src/../y', env=env).action != "deny"
+
+
+def test_clearing_untracked_files_waits_for_a_person_if_the_hook_is_among_them(judge, project):
+    project.install("--agent", "claude")
+    sweeping = ("git clean -fd", "git stash -u", "git stash push --all -m x", "git clean -fdx -e .env")
+    for command in sweeping:
+        decision = judge(command, has_prompts=True)
+        assert (decision.action, decision.cause) == ("ask", "self-protect"), command
+    for command in ("git clean -f", "git clean -fd src", "git clean -fd -e .claude", "git stash"):
+        assert judge(command, has_prompts=True).action == "none", command
+    project.commit({".claude/settings.json": (project.path / ".claude/settings.json").read_text()})
+    assert [judge(command, has_prompts=True).action for command in sweeping] == ["none"] * 4

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from shield.errors import PolicyError
 from shield.gate.call import ALLOW, ASK, DENY, LOW, NONE, SAFE, Decision
+from shield.gate.refusals import SELF_PROTECT, UNREADABLE
 from shield.gate.tools import SHELLS
 from shield.policy.gate_schema import AUTO_APPROVAL, FULL_ACCESS, ISOLATING, PLAN, REQUEST_APPROVAL
 from shield.policy.settings import REPOSITORY
@@ -15,6 +16,9 @@ if TYPE_CHECKING:
     from shield.gate.effects import Effects
     from shield.gate.scene import Scene
     from shield.policy.schema import Policy
+
+# The grades that need no allow rule.
+_UNASKED: dict[str | None, tuple[str, ...]] = {PLAN: (SAFE,), AUTO_APPROVAL: (SAFE, LOW)}
 
 
 def effective_mode(policy: Policy, environ: Mapping[str, str], has_prompts: bool) -> str | None:
@@ -40,19 +44,24 @@ def apply_mode(scene: Scene, effects: Effects, mode: str | None) -> Decision:
     gate, worst = scene.policy.gate, effects.worst()
     asked, allowed = None, False
     if gate.ask or gate.allow:
-        from shield.gate import rules
+        from shield.gate.permissions import rules
 
         asked = rules.first_match(gate.ask, scene, effects)
-        safe_is_free = mode in (PLAN, AUTO_APPROVAL, FULL_ACCESS)
-        allowed = not effects.unchecked and rules.covers(gate.allow, scene, effects, safe_is_free)
+        allowed = not effects.unchecked and rules.covers(gate.allow, scene, effects, _UNASKED.get(mode, ()))
     if mode == PLAN and worst.risk != SAFE and not allowed:
         reason = f"Plan mode allows only read-only calls, and {worst.label} is graded {worst.risk}."
-        return Decision(DENY, f"{reason} Put the change in your plan instead.", "mode")
+        return Decision(DENY, f"{reason} Put the change in your plan instead.", f"mode:{worst.label}")
     if effects.unchecked:
         reason = f"Shield could not check all of this call: {effects.unchecked}."
         if mode == FULL_ACCESS:
-            return Decision(DENY, f"{reason} Rewrite it as smaller, plainer calls.", "unreadable")
-        return Decision(ASK, reason, "unreadable")
+            return Decision(DENY, f"{reason} Rewrite it as smaller, plainer calls.", UNREADABLE)
+        return Decision(ASK, reason, UNREADABLE)
+    if effects.swept:
+        name = scene.shown(effects.swept)
+        reason = (
+            f"This would also take away {name}, which is untracked and holds the guard. Name narrower paths."
+        )
+        return Decision(DENY if mode == FULL_ACCESS else ASK, reason, SELF_PROTECT)
     if asked:
         return Decision(ASK, f"The policy asks for approval of {asked}.", f"rule:{asked}")
     if allowed:

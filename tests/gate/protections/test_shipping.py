@@ -84,3 +84,27 @@ def test_a_push_is_scanned_for_what_it_sends(judge, pushed, token):
     ]
     clean = ["git push", "git push origin main", "git push origin :leaky", "git push --delete origin leaky"]
     assert [command for command in leaking + clean if judge(command).cause == "secret-push"] == leaking
+
+
+def test_a_file_counts_as_it_is_when_the_line_stages_it(judge, project, token):
+    project.write("lib/a.py", f'KEY = "{token}"\n')
+    for clean in ("rm lib/a.py", "rm -r lib", "echo x > lib/a.py", "echo lib/ >> .gitignore"):
+        assert judge(f"{clean} && git add -A && git commit -m x").action != DENY, clean
+        assert judge(f"git add -A && {clean} && git commit -m x").cause == "secret-commit", clean
+        assert judge(f"true || {clean}; git add -A; git commit -m x").cause == "secret-commit", clean
+    assert judge("mv lib pkg && git add -A && git commit -m x").cause == "secret-commit"
+
+
+def test_a_new_repository_honours_the_ignore_file_that_the_line_writes(judge, tmp_path, token):
+    (tmp_path / "new").mkdir()
+    (tmp_path / "new/.env").write_text(f"KEY={token}\n")
+    line = "git init && echo {} > .gitignore && git add . && git commit -m x"
+    assert judge(line.format(".env"), cwd=tmp_path / "new").action != DENY
+    assert judge(line.format("dist"), cwd=tmp_path / "new").cause == "secret-commit"
+
+
+def test_a_stash_is_scanned_before_the_same_line_pushes_it(judge, pushed, token):
+    pushed.write("README.md", f"{token}\n")
+    pushed.git("stash")
+    assert judge("git stash pop && git commit -am x && git push").cause == "secret-push"
+    assert judge("git stash && git pull && git stash pop && git push").action != DENY

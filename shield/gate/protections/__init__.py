@@ -1,0 +1,1 @@
+"""What is denied in every mode. Each check raises a Refusal."""
