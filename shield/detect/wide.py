@@ -101,6 +101,9 @@ def _is_narrow_text(run: bytes) -> bool:
 
 def _narrow(data: bytes) -> bytes:
     """Drop the NULs from runs of wide ASCII, of either byte order, and keep all other bytes."""
+    # Every second byte of a run is NUL, so a glance at every fourth rules out compressed data.
+    if not any(bytes(_SHORTEST_WIDE_RUN // 2) in data[lane::4] for lane in (0, 1)):
+        return data
     for unit in _WIDE_CHARACTERS:
         data = _narrow_runs(data, unit)
     return data

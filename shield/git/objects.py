@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import stat
 
 from shield.errors import GitError
 
@@ -99,7 +100,8 @@ def file_content(path: str) -> Content:
         with open(path, "rb") as file:
             yield from iter(lambda: file.read(CHUNK), b"")
 
-    if not os.path.isfile(path) or os.path.getsize(path) > MAX_HELD:
+    status = os.stat(path)
+    if not stat.S_ISREG(status.st_mode) or status.st_size > MAX_HELD:
         return stream
     with open(path, "rb", buffering=0) as file:
         return file.read()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from shield import globs
 from shield.detect.detector import Detector
+from shield.detect.paths import path_rule
 from shield.detect.unpack import HEAD_SIZE, is_plain, unpack
 from shield.detect.windows import changed_spans, find_in_spans, stream_windows
 from shield.git.objects import chunks_of
@@ -54,8 +55,6 @@ class Scanner:
 
     def path(self, path: str, content: Content | None) -> list[Sighting]:
         """The sighting, if any, for which a file is sensitive whatever it holds."""
-        from shield.detect.paths import path_rule
-
         if any(globs.matches(patterns, path) for _, patterns in self.policy.sensitive_paths):
             return [Sighting(POLICY_PATH, BLOCK, path)]
         read = None if content is None else lambda: next(iter(chunks_of(content)), b"")[:HEAD_SIZE]
