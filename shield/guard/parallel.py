@@ -24,6 +24,7 @@ MAX_WORKERS = 16
 # Batch numbers wait in a pipe as two bytes each, and every platform's pipe holds this many.
 _MAX_BATCHES = 2048
 _BATCHES_PER_WORKER = 3
+_WELL_FILLED = 4
 _PROGRESS_DELAY = 1.0
 _SIGKILL = 9
 
@@ -37,8 +38,7 @@ def scan_in_batches(
     if _busy or len(items) <= sizes[0]:
         return scan(items) if items else []
     workers = _cores()
-    size = min(max(len(items) // (workers * _BATCHES_PER_WORKER), sizes[0]), sizes[1])
-    count = min(-(-len(items) // size), _MAX_BATCHES)
+    count = _batch_count(len(items), workers, *sizes)
     batches = [items[len(items) * n // count : len(items) * (n + 1) // count] for n in range(count)]
     queue, queue_in = os.pipe()
     os.write(queue_in, b"".join(number.to_bytes(2) for number in range(count)))
@@ -79,6 +79,13 @@ def scan_in_batches(
             os.waitpid(child, 0)
             os.close(results)
     return bounded(sighting for _, sighting in sorted(found, key=lambda pair: pair[0]))
+
+
+def _batch_count(items: int, workers: int, smallest: int, largest: int) -> int:
+    """One for each worker. More even out the load, but pay for their start only if they are well filled."""
+    rounds = min(max(items // (workers * smallest * _WELL_FILLED), 1), _BATCHES_PER_WORKER)
+    count = min(workers * rounds, -(-items // smallest))
+    return min(max(count, -(-items // largest)), _MAX_BATCHES)
 
 
 def _cores() -> int:
