@@ -1,14 +1,17 @@
-"""Redaction speed: 100 MB of real text with 1,000 configured secrets, and the cost of a clean log record.
+"""Redaction speed: 100 MB of real text with 1,000 configured secrets, start-up, and a clean log record.
 
-    python -m benchmarks.redaction [--runs N] [--text FILE]
+    python -m benchmarks.redaction [--runs N] [--text FILE] [--save]
 
-The text is the source and documentation of the running Python and its packages, unless a file is given.
-Each secret is planted once, and the run fails if any survives.
+The text is the source and documentation of the running Python and its packages, with a tenth of it the log
+of a web service, made here; or else the given file. No part repeats. Each secret is planted once, and the
+run fails if any survives.
 """
 
 from __future__ import annotations
 
 import argparse
+import itertools
+import json
 import logging
 import random
 import string
@@ -17,16 +20,22 @@ import sys
 import sysconfig
 import tempfile
 import timeit
+import uuid
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import shield
-from benchmarks.timing import Job, clean_environment, compare, go_offline, peer
+from benchmarks.timing import Job, Measure, clean_environment, compare, go_offline, peer
 
+RESULTS = Path(__file__).parent / "results" / "redaction.json"
 TEXT_SIZE = 100_000_000
 SECRET_COUNT = 1000
 SUFFIXES = (".py", ".pyi", ".txt", ".rst", ".md", ".c", ".h", ".js", ".html")
 ALPHANUMERIC = string.ascii_letters + string.digits
+SHIELD = str(Path(sys.executable).with_name("shield"))
+
+# By scenario and by what was timed, the figures.
+Results = dict[str, dict[str, dict[str, float]]]
 
 
 def make_secrets() -> dict[str, str]:
@@ -41,63 +50,105 @@ def make_secrets() -> dict[str, str]:
     }
 
 
-def real_lines(given: Path | None) -> Iterator[bytes]:
-    roots = sorted({sysconfig.get_path("stdlib"), sysconfig.get_path("purelib")})
-    files = (
-        [given] if given else [f for r in roots for f in sorted(Path(r).rglob("*")) if f.suffix in SUFFIXES]
-    )
-    while True:
-        for file in filter(Path.is_file, files):
-            with file.open("rb") as lines:
-                yield from lines
+def source_lines(given: Path | None) -> Iterator[bytes]:
+    roots = {sysconfig.get_path("stdlib"), sysconfig.get_path("purelib")}
+    files = {file for root in roots for file in Path(root).rglob("*") if file.suffix in SUFFIXES}
+    for file in filter(Path.is_file, [given] if given else sorted(files)):
+        with file.open("rb") as lines:
+            yield from lines
+    sys.exit("there is less than 100 MB of text; give more with --text")
 
 
-def write_text(path: Path, lines: Iterator[bytes], secrets: list[str]) -> None:
-    size = 0
+def log_lines() -> Iterator[bytes]:
+    """Access lines, JSON events and coloured progress, with the ids and digests that logs are full of."""
+    rng = random.Random(0)
+    for number in itertools.count():
+        time = f"2026-03-01T{number // 3600 % 24:02}:{number // 60 % 60:02}:{number % 60:02}Z"
+        request, path = uuid.UUID(int=rng.getrandbits(128)), f"/api/v1/users/{rng.randrange(10**6)}"
+        yield f'10.0.{number % 250}.7 - - [{time}] "GET {path} HTTP/1.1" 200 {number % 9999}\n'.encode()
+        event = {"time": time, "level": "info", "request_id": str(request), "path": path, "ms": number % 300}
+        yield json.dumps(event).encode() + b"\n"
+        yield f"{time} \x1b[32mINFO\x1b[0m pulled sha256:{rng.randbytes(32).hex()}\n".encode()
+
+
+def write_text(path: Path, given: Path | None, secrets: list[str]) -> None:
+    size, source, log = 0, source_lines(given), log_lines()
     with path.open("wb") as file:
         for number, secret in enumerate(secrets, 1):
             size += file.write(f"\nretrying with {secret}\n".encode())
+            lines = source if given or number > len(secrets) // 10 else log
             while size < TEXT_SIZE * number // len(secrets):
                 size += file.write(next(lines))
 
 
-def measure_stream(folder: Path, given: Path | None, secrets: dict[str, str], runs: int) -> None:
+def measure_stream(folder: Path, given: Path | None, secrets: dict[str, str], runs: int) -> Results:
     text = folder / "text"
-    write_text(text, real_lines(given), list(secrets.values()))
+    write_text(text, given, list(secrets.values()))
     environ = clean_environment(folder) | secrets
-    redact = [sys.executable, "-m", "shield", "redact", "--env", "BENCH_*"]
+    redact = [SHIELD, "redact", "--env", "BENCH_*"]
     output = subprocess.run([*redact, text], cwd=folder, env=environ, check=True, capture_output=True).stdout
     if output.count(b"retrying with [REDACTED:BENCH_") != len(secrets):
         sys.exit("a planted secret survived")
     del output
 
-    jobs = {"shield redact": Job(redact, cwd=folder, stdin=text, env=environ)}
+    commands = {"shield": redact}
     if betterleaks := peer("betterleaks"):
-        jobs["betterleaks stdin"] = Job([*betterleaks, "stdin", "--no-banner", "--exit-code=0"], folder, text)
-    measures = compare(jobs, runs)
-    for label, measure in measures.items():
-        speed = TEXT_SIZE / measure.seconds / 1e6
-        print(f"{label:20}{measure.seconds:7.2f} s {speed:5.0f} MB/s {measure.peak_mb:5.0f} MB peak")
-    if betterleaks:
-        ratio = measures["shield redact"].seconds / measures["betterleaks stdin"].seconds
-        print(f"{'ratio':20}{ratio:7.2f}   (target: at most 0.33, in under 100 MB)")
+        commands["betterleaks"] = [*betterleaks, "stdin", "--no-banner", "--exit-code=0"]
+    results = {}
+    for name, prefix in (("file", []), ("pipe", ["sh", "-c", 'cat | "$@"', "sh"])):
+        jobs = {label: Job([*prefix, *argv], folder, text, environ) for label, argv in commands.items()}
+        results[f"100 MB from a {name}"] = figures(compare(jobs, runs))
+    return results
 
 
-def measure_logging(secrets: dict[str, str]) -> None:
+def measure_start(folder: Path, secrets: dict[str, str], runs: int) -> Results:
+    environ, line = clean_environment(folder), b"one short line\n"
+    jobs = {
+        "shield redact": Job([SHIELD, "redact"], folder, line, environ),
+        "shield redact, 1,000 secrets": Job(
+            [SHIELD, "redact", "--env", "BENCH_*"], folder, line, environ | secrets
+        ),
+        "shield run -- true": Job([SHIELD, "run", "--", "true"], folder, env=environ),
+        "bare Python": Job([sys.executable, "-c", "pass"], folder, env=environ),
+    }
+    return {"start-up": figures(compare(jobs, runs))}
+
+
+def figures(measures: dict[str, Measure]) -> dict[str, dict[str, float]]:
+    table = {
+        label: {"ms": round(m.seconds * 1000, 1), "mb": round(m.peak_mb)} for label, m in measures.items()
+    }
+    if "betterleaks" in table:
+        table["shield"]["ratio"] = round(table["shield"]["ms"] / table["betterleaks"]["ms"], 3)
+    return table
+
+
+def measure_logging(secrets: dict[str, str]) -> Results:
     logger = logging.Logger("app")
-    logger.addHandler(logging.NullHandler())
+    logger.addHandler(Discarding())
     records: dict[str, Callable[[], None]] = {
         "plain": lambda: logger.info("worker started and waiting for jobs"),
         "arguments": lambda: logger.info("GET %s -> %d in %.1f ms", "/api/v1/users/1234", 200, 12.5),
         "extra": lambda: logger.info("job %d done", 17, extra={"user": "alice", "attempt": 2}),
     }
-    redactor = shield.Redactor(secrets)
-    for label, log in records.items():
-        bare = microseconds(log)
-        undo = shield.redact_logging(redactor)
-        added = microseconds(log) - bare
-        undo()
-        print(f"log record, {label:10}{added:5.1f} us added to logging's own {bare:.1f} (target: under 10)")
+    bare = {label: microseconds(log) for label, log in records.items()}
+    shield.redact_logging(shield.Redactor(secrets))
+    return {
+        "clean log record": {
+            label: {
+                "added_us": round(microseconds(log) - bare[label], 1),
+                "logging_us": round(bare[label], 1),
+            }
+            for label, log in records.items()
+        }
+    }
+
+
+class Discarding(logging.Handler):
+    """Unlike NullHandler, it takes a record through a handler's usual steps."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        pass
 
 
 def microseconds(call: Callable[[], None]) -> float:
@@ -109,13 +160,21 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--runs", type=int, default=5)
-    parser.add_argument("--text", type=Path, help="a file to repeat up to 100 MB")
+    parser.add_argument("--text", type=Path, help="a file of at least 100 MB")
+    parser.add_argument("--save", action="store_true", help=f"write {RESULTS.name}")
     options = parser.parse_args()
     go_offline()
     secrets = make_secrets()
     with tempfile.TemporaryDirectory() as folder:
-        measure_stream(Path(folder), options.text, secrets, options.runs)
-    measure_logging(secrets)
+        results = measure_stream(Path(folder), options.text, secrets, options.runs)
+        results |= measure_start(Path(folder), secrets, 4 * options.runs)
+    results |= measure_logging(secrets)
+    for name, table in results.items():
+        print(name)
+        for label, row in table.items():
+            print(f"  {label:30}" + "".join(f"{value:9} {unit}" for unit, value in row.items()))
+    if options.save:
+        RESULTS.write_text(json.dumps(results, indent=1) + "\n")
 
 
 if __name__ == "__main__":

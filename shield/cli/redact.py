@@ -2,20 +2,15 @@
 
 from __future__ import annotations
 
-import os
-import stat
 import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
 import click
 
-from shield.detect.unpack import HEAD_SIZE, archive_format
-from shield.errors import CLEAN, FAILED, ShieldError
-from shield.git.repository import find_root
-from shield.policy.load import load_policy
+from shield.errors import CLEAN, FAILED
+from shield.redact.commands import filter_files, make_redactor
 from shield.redact.redactor import Redactor
-from shield.redact.relay import Relay
 from shield.terminal import complain, printable, write
 
 if TYPE_CHECKING:
@@ -37,16 +32,6 @@ def secret_options(function: F) -> F:
     ):
         function = option(function)
     return function
-
-
-def make_redactor(env: tuple[str, ...], env_files: tuple[str, ...], no_detect: bool) -> Redactor:
-    root = find_root(os.getcwd())
-    redactor = Redactor.from_policy(
-        load_policy(root), root, env=env, env_files=env_files, detect=not no_detect
-    )
-    for note in redactor.notes:
-        complain(redactor.text(f"warning: {note}"))
-    return redactor
 
 
 @click.command("redact")
@@ -83,40 +68,10 @@ def command(
         raise click.UsageError("--transcripts needs --in-place or --dry-run.")
     if in_place and ("-" in paths or not (paths or transcripts)):
         raise click.UsageError("--in-place and --dry-run need files, folders or --transcripts.")
-    redactor = make_redactor(env, env_files, no_detect)
+    redactor = make_redactor(env, env_files, detect=not no_detect)
     if in_place:
         return _rewrite(redactor, list(paths), transcripts, dry_run)
-    return _filter(redactor, paths or ("-",))
-
-
-def _filter(redactor: Redactor, paths: tuple[str, ...]) -> int:
-    code = CLEAN
-    for path in paths:
-        try:
-            with open(0 if path == "-" else path, "rb", buffering=0, closefd=path != "-") as file:
-                _check_filterable(file.fileno(), named=path != "-")
-                Relay(redactor, file.fileno(), sys.stdout.fileno()).run()
-        except BrokenPipeError:
-            break  # the reader has all it wants
-        except (OSError, ShieldError) as error:
-            reason = error.strerror if isinstance(error, OSError) else error
-            hint = "; use --in-place for a folder" if isinstance(error, IsADirectoryError) else ""
-            complain(redactor.text(f"error: {path}: {reason}{hint}"))
-            code = FAILED
-    return code
-
-
-def _check_filterable(source: int, named: bool) -> None:
-    if not stat.S_ISREG(os.fstat(source).st_mode):
-        return
-    if os.path.sameopenfile(source, sys.stdout.fileno()):
-        raise ShieldError("it is also the output; use --in-place")
-    if named:
-        start = os.lseek(source, 0, os.SEEK_CUR)
-        packing = archive_format(os.read(source, HEAD_SIZE))
-        os.lseek(source, start, os.SEEK_SET)
-        if packing:
-            raise ShieldError(f"secrets inside {packing} data cannot be masked; unpack it first")
+    return filter_files(redactor, paths)
 
 
 def _rewrite(redactor: Redactor, paths: list[str], transcripts: bool, dry_run: bool) -> int:

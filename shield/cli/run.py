@@ -6,10 +6,11 @@ import os
 
 import click
 
-from shield.cli.redact import make_redactor, secret_options
+from shield.cli.redact import secret_options
 from shield.git.repository import find_root
 from shield.policy.load import load_policy
-from shield.redact.process import end_like, run_redacted
+from shield.redact.commands import make_redactor
+from shield.redact.process import end_like, inherited_environment, run_redacted
 
 
 @click.command("run", context_settings={"allow_interspersed_args": False})
@@ -37,16 +38,15 @@ def command(
     """
     if allow_network and not sandbox:
         raise click.UsageError("--allow-network needs --sandbox.")
-    redactor = make_redactor(env, env_files, no_detect)
+    redactor = make_redactor(env, env_files, detect=not no_detect)
+    environ = inherited_environment()
     if not sandbox:
-        return end_like(run_redacted(list(argv), redactor, os.environ))
+        return end_like(run_redacted(list(argv), redactor, environ))
     from shield.gate.sandbox import confined
 
     cwd = os.getcwd()
     policy = load_policy(find_root(cwd))
-    with confined(list(argv), policy, cwd, os.environ, allow_network, env=env, env_files=env_files) as (
-        words,
-        environ,
-    ):
-        status = run_redacted(words, redactor, environ)
-    return end_like(status)
+    sandboxed = confined(list(argv), policy, cwd, environ, allow_network, env=env, env_files=env_files)
+    with sandboxed as (words, reduced):
+        status = run_redacted(words, redactor, reduced)
+    return end_like(status)  # only now, since a fatal signal would skip the sandbox's clean-up

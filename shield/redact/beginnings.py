@@ -61,6 +61,8 @@ class Beginnings:
 def _last_word(text: bytes) -> int:
     """Where a value with no white space could start, and be unfinished. Encoded text may be wrapped."""
     start = max(text.rfind(blank) for blank in (b" ", b"\t", b"\r", b"\n")) + 1
+    if text[:start].rstrip().endswith(b"\\"):  # the line goes on
+        return max(_last_word(text[:start].rstrip()), len(text) - 2 * ANCHOR_REACH)
     if after_wrapped_line(text, start):
         return max(len(text[:start].rstrip()) - ANCHOR_REACH, 0)
     return start

@@ -33,7 +33,7 @@ def readings(text: bytes, position: int, limit: int | None = None) -> list[Readi
     found = [(text[position : position + 1], position + 1)]
     for meaning, end in found:  # grows as it goes: `%255C` reads as `%`, then `%` again, then `\`
         if meaning == b"%":
-            found += _byte(text, end, 2, 16, limit)
+            found += _after_percent(text, end, limit)
         elif meaning == b"\\":
             found += _after_backslash(text, end, limit)
         elif meaning == b"&":
@@ -56,16 +56,31 @@ def _character(code: int | None, end: int) -> Iterator[Reading]:
         yield chr(code).encode("utf-8", "surrogatepass"), end
 
 
+def _byte_or_character(text: bytes, position: int, limit: int) -> Iterator[Reading]:
+    """Two hex digits: a byte of UTF-8, or a character of Latin-1."""
+    for byte, end in _byte(text, position, 2, 16, limit):
+        yield byte, end
+        if not byte.isascii():
+            yield from _character(byte[0], end)
+
+
+def _after_percent(text: bytes, position: int, limit: int) -> Iterator[Reading]:
+    if text.startswith(b"u", position):  # JavaScript's `escape`
+        return _after_backslash(text, position, limit)
+    return _byte_or_character(text, position, limit)
+
+
 def _after_backslash(text: bytes, position: int, limit: int) -> Iterator[Reading]:
     """Escapes made of letters and digits. A backslash before punctuation is skipped by the matcher."""
     letter = text[position : position + 1]
     if letter in CONTROLS:
         yield CONTROLS[letter], position + 1
+    elif text.startswith((b"x{", b"u{"), position):  # Perl; Rust, Ruby and Swift
+        digits = _word(text, position + 2)
+        if text.startswith(b"}", end := position + 2 + len(digits)):
+            yield from _character(_number(digits, 16), end + 1)
     elif letter == b"x":
-        for byte, end in _byte(text, position + 1, 2, 16, limit):
-            yield byte, end
-            if not byte.isascii():
-                yield from _character(byte[0], end)
+        yield from _byte_or_character(text, position + 1, limit)
     elif letter == b"U" and position + 9 <= limit:
         yield from _character(_number(text[position + 1 : position + 9], 16), position + 9)
     elif letter == b"u" and position + 5 <= limit:
@@ -75,8 +90,9 @@ def _after_backslash(text: bytes, position: int, limit: int) -> Iterator[Reading
         elif code is not None and 0xDC80 <= code < 0xDD00:  # how Python spells an undecodable byte
             yield bytes((code & 0xFF,)), position + 5
         yield from _character(code, position + 5)
-    else:
-        yield from _byte(text, position, 3, 8, limit)
+    elif letter.isdigit():
+        for width in (3, 2, 1):
+            yield from _byte(text, position, width, 8, limit)
 
 
 def _surrogate_pair(text: bytes, high: int, position: int, limit: int) -> Iterator[Reading]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from shield.redact.names import is_secret_name, words_of
 from shield.redact.spans import mask, merge, within
 
@@ -52,9 +54,9 @@ def masked_key(redactor: Redactor, key: bytes, renamed: dict[bytes, bytes]) -> b
 
 
 def _unmistakable(redactor: Redactor, value: bytes) -> list[Span]:
-    """Secrets that owe nothing to chance: a long configured value, or a token that is the whole value."""
-    whole = [span for span in redactor.spans(value) if span.end - span.start == len(value)]
-    return merge(span for span in _long(whole + redactor.configured.find(value)) if span.verbatim)
+    """Secrets that owe nothing to chance: a long configured value, or a token that is most of the value."""
+    tokens = [span for span in redactor.spans(value) if (span.end - span.start) * 2 > len(value)]
+    return merge(span for span in _long(tokens + redactor.configured.find(value)) if span.verbatim)
 
 
 def _long(spans: list[Span]) -> list[Span]:
@@ -68,6 +70,11 @@ def _is_opaque(key: str, value: bytes) -> bool:
         return True
     if key in _PAYLOAD_FIELDS:
         return len(value) >= _PAYLOAD_SIZE and _is_binary_base64(value)
+    return _is_reference(key)
+
+
+@lru_cache(1024)
+def _is_reference(key: str) -> bool:
     words = words_of(key)
     return bool(words) and words[-1] in _REFERENCES and not is_secret_name(key)
 

@@ -66,13 +66,19 @@ def anchors_of(form: Form, taken: Container[bytes]) -> list[Anchor]:
     for run, offset in runs:
         if _rarity(run) < 20:
             break
-        for start in range(0, max(len(run) - _ANCHOR_SIZE // 2, 1), _ANCHOR_SIZE // 2):
+        last = max(len(run) - _ANCHOR_SIZE, 0)
+        for start in (*range(0, last, _ANCHOR_SIZE // 2), last):
             anchor = run[start : start + _ANCHOR_SIZE].lower()
-            if anchor not in taken:
+            if anchor not in taken and (start == last or _is_varied(anchor)):
                 return [(anchor, offset + start)]
     # A common word is rare enough with what follows it, so the last one is the last choice.
     followed = [(run, offset) for run, offset in runs if 1 < len(run) < len(form.text) - offset]
     return _branching_anchors(form.text, (followed or runs or [(b"", 0)])[0][1])
+
+
+def _is_varied(anchor: bytes) -> bool:
+    """A repeated character would match at each position of padding or a ruled line."""
+    return bool(anchor.strip(anchor[:1]))
 
 
 def _runs(text: bytes) -> Iterator[Anchor]:
@@ -167,9 +173,11 @@ def _escape_starts(rest: bytes) -> list[bytes]:
         b"u005c",
     ]
     after_backslash += [b"x%02x" % rest[0], b"x%02x" % (ord(character) & 0xFF), b"%03o" % rest[0]]
-    after_backslash += [b"a", b"b", b"e"] if rest[0] < 32 else []
+    after_backslash += [b"a", b"b", b"e", b"%o" % rest[0]] if rest[0] < 32 else []
+    after_backslash += [b"x{", b"u{"] if rest[0] >= 0x80 else []
     return [
         *(backslashes + tail for backslashes in (b"\\", b"\\\\") for tail in after_backslash),
         *(b"\\\\\\", b"".join(b"%%%02x" % byte for byte in encoded), b"%25", b"%5c", b"%26"),
+        b"%%%02x" % ord(character) if ord(character) < 0x100 else b"%u" + unit,
         *(b"&" + bytes((letter,)) for letter in b"#%\\abcdefghijklmnopqrstuvwxyz"),
     ]

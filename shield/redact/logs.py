@@ -6,6 +6,8 @@ import logging
 import sys
 import threading
 import traceback
+import weakref
+from collections import UserString
 from collections.abc import Callable, Mapping, MutableMapping, Sequence, Set
 from typing import Any
 
@@ -30,7 +32,7 @@ def redact_logging(redactor: Redactor | None = None) -> Callable[[], None]:
         _active += (chosen,)
         if not _installed:
             _installed = True
-            _wrap_call_handlers()
+            _wrap_logging()
 
     def undo() -> None:
         global _active
@@ -40,20 +42,34 @@ def redact_logging(redactor: Redactor | None = None) -> Callable[[], None]:
     return undo
 
 
-def _wrap_call_handlers() -> None:
+def _wrap_logging() -> None:
     # A logger's filters miss its children's records, a handler's filters miss handlers added later, and a
-    # record factory runs before `extra` is attached. Every record passes through this method, complete.
-    call_handlers = logging.Logger.callHandlers
+    # record factory runs before `extra` is attached. Every logged record passes `callHandlers`, complete.
+    call_handlers, passes = logging.Logger.callHandlers, logging.Handler.filter
+    latest: Callable[[], object] = object
 
-    def redacting(self: logging.Logger, record: logging.LogRecord) -> None:
+    def redact(record: logging.LogRecord) -> None:
+        nonlocal latest
         for redactor in _active:
             try:
                 redact_record(redactor, record)
             except Exception as error:  # logging must neither fail its caller nor leak
                 _withhold(record, error)
+        latest = weakref.ref(record)
+
+    def redact_and_call(self: logging.Logger, record: logging.LogRecord) -> None:
+        redact(record)
         call_handlers(self, record)
 
-    logging.Logger.callHandlers = redacting  # type: ignore[method-assign]
+    def filter_and_redact(self: logging.Handler, record: logging.LogRecord) -> Any:
+        """A handler's filters may add to a record, and one from a queue has passed no logger here."""
+        verdict = passes(self, record)
+        if verdict and (self.filters or record is not latest()):
+            redact(verdict if isinstance(verdict, logging.LogRecord) else record)
+        return verdict
+
+    logging.Logger.callHandlers = redact_and_call  # type: ignore[method-assign]
+    logging.Handler.filter = filter_and_redact  # type: ignore[method-assign, assignment]
 
 
 def redact_record(redactor: Redactor, record: logging.LogRecord) -> None:
@@ -78,6 +94,9 @@ def _is_plainly_clean(redactor: Redactor, record: logging.LogRecord) -> bool:
         return False
     if type(record.msg) is not str or (text := _message_of(record)) is None:
         return False
+    for argument in arguments or ():
+        if type(argument) is str and argument not in text:  # cut short, as by `%.20s`
+            return False
     if len(fields) > _RECORD_SIZE:
         for name in list(fields)[_RECORD_SIZE:]:
             if type(fields[name]) not in _PLAIN:
@@ -95,9 +114,8 @@ def _redact_message(redactor: Redactor, record: logging.LogRecord) -> None:
         return
     # Formatters may rely on the arguments, so they are kept if masking them one by one was enough.
     again = _message_of(record)
-    if again != redacted and not (
-        isinstance(record.msg, Mapping) and again and redactor.text(again) is again
-    ):
+    may_differ = redacted is message or isinstance(record.msg, Mapping)
+    if again != redacted and not (may_differ and again and redactor.text(again) is again):
         record.msg, record.args = redacted, ()
 
 
@@ -138,7 +156,7 @@ class _ShownCopier(Copier):
     """A log shows an object by its `str` or `repr`, so live objects are judged by those and never rebuilt."""
 
     def other(self, item: Any, key: str) -> Any:
-        if isinstance(item, Mapping | Sequence | Set):
+        if isinstance(item, Mapping | Sequence | Set) and not isinstance(item, UserString):
             plain = dict(item) if isinstance(item, Mapping) else list(item)
             copied = self.copy(plain, key)
             if copied is not plain:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import types
+from collections.abc import ItemsView, KeysView, ValuesView
 
 from shield.errors import ShieldError
 from shield.redact.fields import field_spans, masked_key
@@ -118,6 +119,9 @@ class Copier:
             original = dict(item)
             copied = self._copy(original, key)
             return item if copied is original else types.MappingProxyType(copied)
+        if isinstance(item, KeysView | ValuesView | ItemsView):
+            listed = list(item)
+            return item if (copied := self._copy(listed, key)) is listed else copied
         try:
             recipe: Any = item.__reduce_ex__(4)
         except Exception:  # a lock, a socket, a generator: live things that hold no stored text

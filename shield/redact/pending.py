@@ -22,15 +22,19 @@ _KEY_LINE = re.compile(
     rb"|^\W*[0-9A-Za-z+/=]*\W*$"
 )
 _PROSE = re.compile(rb"\W{0,4} [A-Za-z]+[ :,.?]")
-# A full line of wrapped base64 or hex. Digests are as wide, but never wrapped.
+# A full line of wrapped base64 or hex. Digests and paths are as wide, but never wrapped.
 _WRAPPED_LINE = re.compile(
-    rb"""(?<![\w+/.-])(?![0-9a-f]{64}\s)[0-9A-Za-z+/]{60,76}(?:\\n)?["', +\\]{0,4}\r*\n\Z"""
+    rb"""(?<![\w+/.-])(?![0-9a-f]{64}\s)(?!(?:/[A-Z]?[a-z]{2,}\d*){2}/)
+    [0-9A-Za-z+/]{60,76}(?:\\n)?["',\ +\\]{0,4}\r*\n\Z""",
+    re.VERBOSE,
 )
 
 _LINE_REACH = 1024
 _WORD_BREAKS = re.compile(rb"[\x00-\x20\"'`<>()\[\]{},|\x7f-\xff]")
 _PIECES = re.compile(rb"[0-9A-Za-z]+")
-_ORDINARY = re.compile(rb"(?:[A-Z]?[a-z]{1,15}|[A-Z]{1,8})\d{0,2}|\d{1,12}(?:[A-Za-z]{1,2}|[KMGT]iB)?")
+_ORDINARY = re.compile(
+    rb"(?:[A-Z]?[a-z]{1,15}|[A-Z]{1,8})\d{0,2}|\d{1,12}(?:[A-Za-z]{1,2}|[KMGT]iB)?|[KMGT]iB"
+)
 _LONG_RUN = re.compile(rb"[0-9A-Za-z+/]{32}\Z")
 _ASSIGNMENT = re.compile(
     rb"""(?<![\w.-])(?P<name>[\w.-]{2,64})

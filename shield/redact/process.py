@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import signal
 import subprocess
 import sys
@@ -9,11 +10,26 @@ import threading
 from collections.abc import Mapping
 
 from shield.redact.redactor import Redactor
-from shield.redact.relay import Relay
-from shield.terminal import complain
+from shield.redact.relay import OutputError, Relay
+from shield.terminal import complain, printable
 
 # What shells answer.
 CANNOT_RUN, NOT_FOUND = 126, 127
+
+
+def inherited_environment() -> dict[str, str]:
+    """The environment as it was given to this process. In the C locale, Python has set LC_CTYPE since."""
+    environ = dict(os.environ)
+    if sys.flags.utf8_mode and "LC_CTYPE" in environ:
+        try:
+            with open("/proc/self/environ", "rb") as file:
+                given = dict(entry.partition("=")[::2] for entry in os.fsdecode(file.read()).split("\0"))
+        except OSError:
+            return environ
+        del environ["LC_CTYPE"]
+        if "LC_CTYPE" in given:
+            environ["LC_CTYPE"] = given["LC_CTYPE"]
+    return environ
 
 
 def run_redacted(argv: list[str], redactor: Redactor, environ: Mapping[str, str]) -> int:
@@ -26,7 +42,8 @@ def run_redacted(argv: list[str], redactor: Redactor, environ: Mapping[str, str]
         session = Session(argv, redactor, environ)
     except OSError as error:
         missing = isinstance(error, FileNotFoundError)
-        complain(redactor.text(f"error: {argv[0]}: {'command not found' if missing else error.strerror}"))
+        reason = "command not found" if missing else error.strerror
+        complain(printable(redactor.text(f"error: {argv[0]}: {reason}")))
         return NOT_FOUND if missing else CANNOT_RUN
     return session.finish()
 
@@ -61,7 +78,7 @@ def _run_with_pipes(argv: list[str], redactor: Redactor, environ: Mapping[str, s
         with pipe:
             try:
                 Relay(redactor, pipe.fileno(), sink).run()
-            except OSError:
+            except (OSError, OutputError):
                 return  # the reader is gone; closing the pipe tells the command
 
     threads = [threading.Thread(target=carry, args=(sink,)) for sink in (1, 2)]

@@ -10,10 +10,11 @@ from shield.redact.configured import ConfiguredValues
 from shield.redact.marker import MAX_NAME, OPENING, find_markers, marker_name
 from shield.redact.sources import Secrets, encode
 from shield.redact.spans import Span, mask, mask_text, merge
+from shield.redact.views import spans_in_views
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping
+    from collections.abc import Iterable, Iterator, Mapping
     from typing import TypeVar
 
     from shield.policy.schema import Policy
@@ -27,7 +28,6 @@ WINDOW = 512 << 10
 _TELLING_SIZE = 20
 # Up to this many spans, looking for a marker near each beats searching a whole window for one.
 _FEW = 100
-_ESCAPE = 0x1B
 
 
 class Redactor:
@@ -121,18 +121,24 @@ class Redactor:
 
         return Stream(self)
 
-    def spans(self, data: Data) -> list[Span]:
+    def spans(self, data: bytes) -> list[Span]:
         """Where the secrets are, in order and without overlaps."""
-        if len(data) <= 2 * WINDOW:
-            return self.window_spans(data[:])
-        found, overlap = [], self.overlap
+        return self.window_spans(data) if len(data) <= 2 * WINDOW else list(self.each_span(data))
+
+    def each_span(self, data: Data) -> Iterator[Span]:
+        """The same, with only a window's worth of text and of spans in memory."""
+        found: list[Span] = []
+        overlap = self.overlap
         for start in range(0, len(data), WINDOW):
             base = max(start - overlap, 0)
+            yield from (span for span in found if span.end <= base)
+            found = [span for span in found if span.end > base]
             for span in self.window_spans(data[base : start + WINDOW + overlap]):
                 # What lies wholly in an overlap is left to the window that sees all around it.
                 if base + span.end > start and base + span.start < start + WINDOW:
                     found.append(span.at(base + span.start, base + span.end))
-        return merge(found)
+            found = merge(found)
+        yield from found
 
     @property
     def overlap(self) -> int:
@@ -151,15 +157,7 @@ class Redactor:
 
     def window_spans(self, text: bytes, detected: list[Span] | None = None) -> list[Span]:
         """The spans of one window, of which the detector's share may be known already."""
-        spans = self._search(text, detected)
-        if 0 in text:
-            from shield.redact.wide import wide_spans
-
-            spans += wide_spans(text, self._in_view)
-        if _ESCAPE in text:
-            from shield.redact.colour import coloured_spans
-
-            spans += coloured_spans(text, self._in_view)
+        spans = self._search(text, detected) + spans_in_views(text, self._in_view)
         return self._unmasked(text, spans) if spans else spans
 
     def _in_view(self, view: bytes) -> list[Span]:

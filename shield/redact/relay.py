@@ -8,14 +8,19 @@ import select
 import stat
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
+from shield.errors import ShieldError
 from shield.redact.redactor import WINDOW, Redactor
 
 # How long a writer is silent before its unfinished line counts as a prompt.
 PAUSE = 0.01
 # How long a writer that never pauses may keep its progress from being shown.
 _LONGEST_BATCH = 0.1
+
+
+class OutputError(ShieldError):
+    """The output takes no more, as on a full disk."""
 
 
 class Relay:
@@ -28,10 +33,13 @@ class Relay:
         self._paused = self._ended = False
         _widen_pipe(source)
 
-    def run(self) -> None:
+    def run(self, check_head: Callable[[bytes], None] | None = None) -> None:
         """Carry everything. Input that comes faster than it is scanned is spread over the cores."""
         while not self._ended:
             chunk = self._gather()
+            if check_head:
+                check_head(chunk)
+                check_head = None
             if len(chunk) < WINDOW:
                 write_all(self.sink, self._stream.feed(chunk))
             else:
@@ -91,6 +99,10 @@ def write_all(sink: int, data: bytes) -> None:
             view = view[os.write(sink, view) :]
         except BlockingIOError:
             select.select([], [sink], [])
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise OutputError(f"cannot write the output: {error.strerror}") from None
 
 
 def _is_terminal_end(source: int) -> bool:

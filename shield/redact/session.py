@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import select
 import signal
@@ -42,15 +43,23 @@ class Session:
                 terminal.take_control()
             signal.pthread_sigmask(signal.SIG_SETMASK, held_before)
 
-        self._child = subprocess.Popen(
-            argv,
-            env=environ,
-            stdin=channels[1][1] if interactive else None,
-            stdout=channels[1][1],
-            stderr=channels[sinks[-1]][1],
-            close_fds=False,  # such as make's job server, or a process substitution
-            preexec_fn=prepare,
-        )
+        def start(words: list[str]) -> subprocess.Popen[bytes]:
+            return subprocess.Popen(
+                words,
+                env=environ,
+                stdin=channels[1][1] if interactive else None,
+                stdout=channels[1][1],
+                stderr=channels[sinks[-1]][1],
+                close_fds=False,  # such as make's job server, or a process substitution
+                preexec_fn=prepare,
+            )
+
+        try:
+            self._child = start(argv)
+        except OSError as error:
+            if error.errno != errno.ENOEXEC:
+                raise
+            self._child = start(["/bin/sh", "-c", 'exec "$@"', "sh", *argv])  # a script with no `#!` line
         self._theirs = [theirs for _, theirs in channels.values()]
 
     def finish(self) -> int:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 
 from shield.errors import ShieldError
-from shield.files import decode_text
 from shield.redact.names import is_secret_name, is_trivial
 from shield.redact.parts import secret_parts, url_passwords
 
@@ -99,33 +98,22 @@ class Secrets:
                     self.add(name, value)
 
     def _add_env_file(self, path: str) -> None:
-        import io
-
-        from dotenv import dotenv_values
-        from dotenv.parser import parse_stream
+        from shield.redact.env_file import assignments
 
         with open(path, "rb") as file:
             data = file.read(MAX_ENV_FILE_SIZE + 1)
         if len(data) > MAX_ENV_FILE_SIZE:
             raise ShieldError(f"{path}: larger than {MAX_ENV_FILE_SIZE >> 20} MiB, the limit for a .env file")
         self.files.append(path)
-        text = decode_text(data)
-        if "\ufffd" in text and b"\0" not in data:  # a value must keep its bytes, UTF-8 or not
-            text = data.decode("utf-8-sig", "surrogateescape")
-        assignments = []
-        for binding in parse_stream(io.StringIO(text, newline=None)):
-            if binding.error:
-                written = binding.original.string  # with any blank lines before it
-                line = binding.original.line + written.count("\n", 0, len(written) - len(written.lstrip()))
-                raise ShieldError(f"{path}:{line}: not a NAME=value line")
-            assignments.append((binding.key, binding.value))
-        if "${" in text:  # programs differ on expanding references, so mask both readings
-            assignments += dotenv_values(stream=io.StringIO(text, newline=None)).items()
-        for name, value in dict.fromkeys(assignments):
-            if name and value:
+        found = assignments(path, data)
+        if not any(readings for _, readings in found):
+            self.notes.append(f"{path} has no NAME=value line, so nothing from it is masked")
+        for name, readings in found:
+            for value in readings[:1]:
                 self._add_one_of_many(name, value)
-                if "$$" in value:  # to Compose and Make, one dollar sign
-                    self._add_one_of_many(name, value.replace("$$", "$"))
+            for value in readings[1:]:
+                if not is_trivial(encode(value).strip()):
+                    self.add(name, value)
 
     def _add_matching(self, pattern: str, environ: Mapping[str, str]) -> None:
         names = _matching(pattern, sorted(environ))

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from itertools import chain
+
 from shield.redact.marker import marker, marker_of_size
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
-    from mmap import mmap
     from typing import TypeAlias
 
-Data: TypeAlias = "bytes | mmap"
+    from shield.redact.stores.content import Content
+
+Data: TypeAlias = "bytes | Content"
 
 _COPY_SIZE = 1 << 20
 
@@ -85,7 +88,7 @@ def mask_text(data: bytes, spans: list[Span], errors: str) -> str:
 def splice(data: Data, edits: Iterable[tuple[int, int, bytes]]) -> Iterator[bytes]:
     """The data in pieces, with each `start:end` replaced. Edits are in order and do not overlap."""
     position = 0
-    for start, end, replacement in (*edits, (len(data), len(data), b"")):
+    for start, end, replacement in chain(edits, [(len(data), len(data), b"")]):
         for offset in range(position, start, _COPY_SIZE):
             yield data[offset : min(offset + _COPY_SIZE, start)]
         yield replacement

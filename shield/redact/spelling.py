@@ -19,7 +19,7 @@ _URL_SAFE = bytes.maketrans(b"-_", b"+/")
 _MAX_GAP = 256
 # Bytes that may mean something else than themselves.
 _AMBIGUOUS = frozenset(INTRODUCERS + DOUBLED + b" ")
-_ESCAPE_CHARACTERS = BASE64_ALPHABET[:62] + INTRODUCERS + b"#;"
+_ESCAPE_CHARACTERS = BASE64_ALPHABET[:62] + INTRODUCERS + b"#;{"
 
 
 def follow(form: Form, text: bytes, position: int, index: int = 0) -> tuple[int, bool]:
@@ -70,6 +70,17 @@ def _steps(form: Form, index: int, text: bytes, position: int, may_skip: bool) -
             yield index + len(meaning), end
         if may_skip and len(meaning) == 1 and _is_filler(form, index, meaning, text, position):
             yield index, end
+        if may_skip and meaning == b"\\":
+            yield from ((index, start) for start in _continued_at(text, end))
+
+
+def _continued_at(text: bytes, position: int) -> Iterator[int]:
+    """Where the next line's text starts, after a backslash that joins two lines, as in quoted YAML."""
+    position += text.startswith((b"\r", b"\\\\"), position)  # in JSON, the backslash is doubled
+    for meaning, end in readings(text, position):
+        if meaning == b"\n":
+            indented = text[end : end + _MAX_GAP]
+            yield end + len(indented) - len(indented.lstrip(b" "))
 
 
 def _is_filler(form: Form, index: int, byte: bytes, text: bytes, position: int) -> bool:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
+from shield.redact.dumps import unfinished_rows
 from shield.redact.pending import unfinished_lines, unfinished_word
 from shield.redact.redactor import WINDOW, Redactor
 from shield.redact.spans import Span, mask, within
 from shield.redact.wide import final_width
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from shield.redact.ahead import Ahead
 
@@ -59,14 +60,17 @@ class Stream:
 
     def _settled(self, text: bytes, whole_lines: bool) -> int:
         """How much of the text is outside any secret that is still being written."""
-        end = self._settled_narrow(text, whole_lines)
+        end = min(
+            self._settled_narrow(text, whole_lines),
+            unfinished_rows(text, _line_start(text), self._redactor.overlap, self._settled_narrow),
+        )
         if width := final_width(text):
             narrow = text[-self._redactor.overlap * width :].replace(b"\0", b"")
             held = len(narrow) - self._settled_narrow(narrow, whole_lines)
             end = min(end, len(text) - held * width)
         return end
 
-    def _settled_narrow(self, text: bytes, whole_lines: bool) -> int:
+    def _settled_narrow(self, text: bytes, whole_lines: bool = False) -> int:
         redactor, line = self._redactor, _line_start(text)
         ends = [line if whole_lines else len(text)]
         if redactor.configured.longest:

@@ -8,7 +8,7 @@ import signal
 import termios
 import tty
 
-from shield.redact.relay import read_some, write_all
+from shield.redact.relay import OutputError, read_some, write_all
 
 _OUTPUT_FLAGS, _LOCAL_FLAGS, _SPECIAL_KEYS = 1, 3, 6
 
@@ -70,7 +70,7 @@ class Keyboard:
                 write_all(self.pseudo, keys)
                 if suspends:
                     self.suspend(command)
-        except (OSError, termios.error):
+        except (OSError, OutputError, termios.error):
             return  # one of the two terminals has closed
 
     def _suspends(self, keys: bytes, command: int) -> bool:

@@ -43,6 +43,23 @@ def test_a_compressed_file_is_not_passed_off_as_redacted(tmp_path):
     (tmp_path / "a.gz").write_bytes(gzip.compress(SECRET.encode()))
     done = shield("redact", "--env", "S", "a.gz")
     assert (done.returncode, done.stdout) == (2, "") and "unpack it first" in done.stderr
+    done = shield("redact", input=(tmp_path / "a.gz").read_bytes())
+    assert (done.returncode, done.stdout) == (
+        2,
+        b"",
+    ) and b"standard input: secrets inside gzip" in done.stderr
+
+
+def test_a_full_disk_is_blamed_on_the_output():
+    with open("/dev/full", "wb") as full:
+        done = subprocess.run(COMMAND, input=b"text\n", stdout=full, stderr=subprocess.PIPE)
+    assert done.returncode == 2 and b"cannot write the output: No space left" in done.stderr
+
+
+@pytest.mark.parametrize("options", [[], ["--env-file"], ["--in-place"]])
+def test_a_name_in_an_error_is_one_line_of_text_without_secrets(token, options):
+    done = shield("redact", *options, f"a\x1b[31m\n {token}")
+    assert done.returncode == 2 and "a\\x1b[31m\\n [REDACTED:github-pat]: No such file" in done.stderr
 
 
 def test_a_large_input_is_scanned_ahead_with_the_same_result(token):

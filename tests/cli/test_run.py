@@ -35,6 +35,19 @@ def test_both_streams_standard_input_and_the_exit_code(token):
     )
 
 
+def test_a_script_without_an_interpreter_line(tmp_path):
+    (tmp_path / "script").write_text('echo "$1 $S"\n')
+    (tmp_path / "script").chmod(0o755)
+    assert run([*COMMAND, "./script", "a b"]).stdout == f"a b {MARKER}\n"
+
+
+@pytest.mark.parametrize("locale", [{}, {"LC_CTYPE": "C"}])
+def test_the_environment_is_the_callers_own(locale):
+    environ = {name: os.environ[name] for name in ("HOME", "PATH", "S")} | locale
+    printed = subprocess.check_output([*COMMAND, "env"], env=environ, text=True)
+    assert dict(line.split("=", 1) for line in printed.splitlines()) == environ | {"S": MARKER}
+
+
 def test_streams_that_share_a_destination_keep_their_order():
     command = [*COMMAND, "sh", "-c", "for n in 1 3 5; do echo $n; echo $((n + 1)) >&2; done"]
     assert subprocess.check_output(command, stderr=subprocess.STDOUT).split() == b"1 2 3 4 5 6".split()

@@ -50,3 +50,19 @@ def streamed(redactor, chunks, pauses=True):
 def split(data, cuts):
     edges = [0, *sorted(cut % (len(data) + 1) for cut in cuts), len(data)]
     return [data[start:end] for start, end in itertools.pairwise(edges)]
+
+
+def dumped(data, style="xxd"):
+    """A hex dump as `xxd`, `hexdump -C` or `od -tx1` prints it."""
+    lines = []
+    for start in range(0, len(data), 16):
+        row = data[start : start + 16]
+        shown = "".join(chr(byte) if 32 <= byte < 127 else "." for byte in row)
+        lines.append(
+            {
+                "xxd": f"{start:08x}: {row.hex(' ', -2):39}  {shown}\n",
+                "hexdump": f"{start:08x}  {row[:8].hex(' '):23}  {row[8:].hex(' '):23}  |{shown}|\n",
+                "od": f"{start:07o} {row.hex(' ')}\n",
+            }[style]
+        )
+    return "".join(lines)

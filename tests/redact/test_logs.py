@@ -1,3 +1,4 @@
+import collections
 import io
 import json
 import logging
@@ -62,6 +63,21 @@ def test_every_way_into_a_record(log, secret, call):
     args, options = call(secret)
     logger.error(*args, **options)
     assert secret[:10] not in output.getvalue() and MARKER in output.getvalue()
+
+
+def test_an_argument_that_is_cut_short_or_only_acts_like_a_string(log, secret):
+    logger, output = log
+    logger.info("%.20s", secret)
+    logger.info("%s", collections.UserString(secret))
+    assert secret[:20] not in output.getvalue() and output.getvalue().count(f"{MARKER} {{") == 4
+
+
+def test_what_reaches_a_handler_past_the_loggers(log, secret):
+    logger, output = log
+    logger.handlers[0].handle(logging.makeLogRecord({"msg": secret}))
+    logger.handlers[0].addFilter(lambda record: vars(record).update(request=secret) is None)
+    logger.info("hello")
+    assert secret not in output.getvalue() and f"'request': '{MARKER}'" in output.getvalue()
 
 
 def test_a_name_in_the_format_or_in_extra_is_evidence(log):

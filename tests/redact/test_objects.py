@@ -95,3 +95,9 @@ def test_depth(redactor, secret):
     assert redactor.value(nested(400, secret)) == nested(400, MARKER)
     with pytest.raises(ShieldError, match="nested too deeply"):
         redactor.value(nested(5000, secret))
+
+
+def test_a_token_in_an_id_and_in_a_dicts_view(token):
+    given = {"request_id": f"user:{token}", "values": {"a": token}.values()}
+    masked = "[REDACTED:github-pat]"
+    assert Redactor().value(given) == {"request_id": f"user:{masked}", "values": [masked]}

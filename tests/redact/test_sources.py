@@ -150,3 +150,27 @@ def test_the_secret_parts_of_a_structured_value(value, part):
     redactor = Redactor({"S": value}, detect=False)
     assert redactor.text(f"svc at db.internal sent {part}") == f"svc at db.internal sent {MARKER}"
     assert redactor.text(value) == MARKER
+
+
+@pytest.mark.parametrize(
+    ("written", "value"),
+    [
+        ("abc #def ghi", "abc #def ghi"),
+        ("Kq2m\\$Zp4w", "Kq2m$Zp4w"),
+        ('"Kq2m\\$Zp4w"', "Kq2m$Zp4w"),
+        ("'Kq2m'\\''Zp4w'", "Kq2m'Zp4w"),
+        ("Kq2mZp4w;", "Kq2mZp4w"),
+        ("`Kq2mZp4w`", "Kq2mZp4w"),
+        ("Kq2mZp4w#note", "Kq2mZp4w"),
+    ],
+)
+def test_an_env_file_value_as_docker_a_shell_or_node_reads_it(tmp_path, written, value):
+    (tmp_path / "vars").write_text(f"S={written}\nDEBUG=true # or false\n")
+    redactor = Redactor(env_files=[tmp_path / "vars"], detect=False)
+    assert redactor.text(f"<{value}> true # or false") == "<[REDACTED:S]> true # or false"
+
+
+def test_an_env_file_without_values_is_not_passed_over_in_silence(tmp_path, secret):
+    (tmp_path / "vars").write_text(f"{secret}\n")
+    with pytest.warns(UserWarning, match="has no NAME=value line"):
+        Redactor(env_files=[tmp_path / "vars"])

@@ -129,6 +129,25 @@ def test_every_character_escaped(secret, style):
     assert configured(secret).text("<" + "".join(style.format(ord(c)) for c in secret) + ">") == f"<{MARKER}>"
 
 
+@pytest.mark.parametrize(
+    ("value", "spelled"),
+    [
+        ("é日😀ab1", "\\x{e9}\\x{65e5}\\x{1f600}ab1"),
+        ("é日😀ab1", "\\u{e9}\\u{65e5}\\u{1f600}ab1"),
+        ("é日😀ab1", "%E9%u65E5%uD83D%uDE00ab1"),
+        ("Kq2m\x01Zp\x1bw", "Kq2m\\1Zp\\33w"),
+        ("пароль", "\\u043F\\u0430\\u0440\\u043E\\\n  \\u043B\\u044C"),
+    ],
+    ids=["perl", "rust", "escape()", "strace", "yaml"],
+)
+def test_rarer_escapes(value, spelled):
+    assert configured(value).text(f"<{spelled}>") == f"<{MARKER}>"
+
+
+def test_a_value_that_starts_like_padding_is_not_tried_all_along_it():
+    assert configured("0" * 20 + "7").configured._hits(b"0" * 1000) == []
+
+
 def test_encodings_within_encodings():
     value = made_up(10) + '"&' + made_up(10, 1)
     for spelled in (b64(b64(value)), b64(json.dumps({"k": value})), b64(value.encode().hex())):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from shield.detect.examples import expand, sample
 from shield.redact.redactor import WINDOW, Redactor
-from tests.redact.support import ESCAPERS, MARKER, b64, made_up, split, streamed
+from tests.redact.support import ESCAPERS, MARKER, b64, dumped, made_up, split, streamed
 
 SECRET = made_up(24)
 AWKWARD = "$" + made_up(5, 1) + "'\"& é\\" + made_up(3, 2) + "&"
@@ -27,6 +27,9 @@ SECRETS = {
     "base64": b64(f"x{SECRET}\n"),
     "wrapped": base64.encodebytes(b"\xfe" * 50 + SECRET.encode()).decode(),
     "hex": SECRET.encode().hex(),
+    "continued": f"{SECRET[:20]}\\\n    {SECRET[20:]}",
+    "dump": "\n" + dumped(f"a line of text {SECRET}\n".encode()),
+    "dumped token": "\n" + dumped(f"key is {TOKEN}\n".encode(), "hexdump"),
     "token": TOKEN,
     "coloured token": f"\x1b[1m{TOKEN}\x1b[0m",
     "encoded token": b64(TOKEN),
@@ -100,6 +103,10 @@ def test_wide_text_split_anywhere(codec):
             "1.5MB/s",
         ),
         *("a whole line\n", "grep found -----BEGIN PRIVATE KEY----- in a file\n", "⠋ installing"),
+        *(
+            "1.2 MiB | 3.4 MiB/s",
+            "/usr/lib/python3/dist/packages/some/very/long/path/that/is/over/sixty/long\n",
+        ),
         made_up(40, 1, "0123456789abcdef") + "\n",
     ],
 )

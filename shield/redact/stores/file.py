@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import codecs
-import contextlib
-import mmap
 import os
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable
+from itertools import chain, islice
 
 from shield.redact.redactor import WINDOW, Redactor
 from shield.redact.spans import Data, splice
+from shield.redact.stores.content import Content
 from shield.redact.stores.replace import check_replaceable, draft_of, swap
 from shield.redact.stores.text import TextEditor
 from shield.redact.stores.values import ValueEditor, is_compressed, require_clean
@@ -33,36 +33,38 @@ _CONTROLS = bytes([*range(7), *range(14, 27), *range(28, 32)])
 def redact_file(redactor: Redactor, path: str, dry_run: bool) -> Counter[str]:
     """How often each secret was masked. A file with none is not touched."""
     masked: Counter[str] = Counter()
-    with open(path, "rb") as file, contextlib.ExitStack() as stack:
+    with open(path, "rb") as file:
         status = os.fstat(file.fileno())
-        if not status.st_size:
-            return masked
-        with mmap.mmap(file.fileno(), status.st_size, access=mmap.ACCESS_READ) as data:
-            pieces = redacted_content(redactor, data, masked)
-            if not masked:
-                return masked
+        pieces = redacted_content(redactor, Content(file), masked) if status.st_size else ()
+        if masked:
             check_replaceable(file, path)
-            if dry_run:
-                return masked
-            draft = stack.enter_context(draft_of(path, status, pieces))
-        swap(file, status, draft, path, redactor.data)
+        if masked and dry_run:
+            deque(pieces, 0)  # counts the rest
+        elif masked:
+            with draft_of(path, status, pieces) as draft:
+                swap(file, status, draft, path, redactor.data)
     return masked
 
 
 def redacted_content(redactor: Redactor, data: Data, masked: Counter[str]) -> Iterable[bytes]:
+    """The new content in pieces. `masked` is filled as they are taken, and has its first count at once."""
     head = data[:_HEAD_SIZE]
     editor = TextEditor(redactor, masked)
     if wide := _as_wide_text(data):
         codec, text = wide
         redacted = b"".join(splice(text, editor.edits(text, redactor.spans(text))))
         return [redacted.decode().encode(codec)]
-    if 0x80 <= head[0] < 0xE0 and (packed := ValueEditor(redactor, masked).msgpack(data[:])) is not None:
+    if (
+        b"\x80" <= head[:1] < b"\xe0"
+        and (packed := ValueEditor(redactor, masked).msgpack(data[:])) is not None
+    ):
         return [packed]
     if is_compressed(head) or _is_binary(head):
         chunks = (data[start : start + WINDOW] for start in range(0, len(data), WINDOW))
         require_clean(redactor, chunks, "this compressed file" if is_compressed(head) else "this binary file")
         return []
-    return splice(data, editor.edits(data, redactor.spans(data)))
+    edits = editor.edits(data, redactor.each_span(data))
+    return splice(data, chain(list(islice(edits, 1)), edits))
 
 
 def _as_wide_text(data: Data) -> tuple[str, bytes] | None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import mmap
 import os
 import sqlite3
 from collections import Counter
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from shield.redact.redactor import Redactor
+from shield.redact.stores.content import Content
 from shield.redact.stores.outcome import Outcome, UnsafeError
 from shield.redact.stores.sqlite_schema import Schema, Table, quoted, read_schema, renumbered_by_vacuum
 from shield.redact.stores.values import ValueEditor
@@ -47,10 +47,10 @@ def redact_database(redactor: Redactor, path: str, dry_run: bool) -> Outcome:
 
 
 def _holds_secret(redactor: Redactor, path: str) -> bool:
-    if not os.path.isfile(path) or not os.path.getsize(path):
+    if not os.path.isfile(path):
         return False
-    with open(path, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-        return bool(redactor.spans(data))
+    with open(path, "rb") as file:
+        return any(redactor.each_span(Content(file)))
 
 
 def _connect(path: str, dry_run: bool) -> sqlite3.Connection:

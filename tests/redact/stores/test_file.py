@@ -52,6 +52,13 @@ def test_a_dry_run_and_a_second_run_touch_nothing(rewrite, log, secret):
     assert not rewrite(log).masked and log.stat().st_ino == inode
 
 
+def test_secrets_across_many_windows_are_all_counted(rewrite, log, secret):
+    line = b"a line of a log " * 100 + secret.encode() + b"\n"
+    log.write_bytes(line * 2000)
+    assert rewrite(log, dry_run=True).masked == rewrite(log).masked == {"S": 2000}
+    assert log.read_bytes() == line.replace(secret.encode(), MARKER.encode()) * 2000
+
+
 def test_utf16_appended_to_a_narrow_log(rewrite, log, secret):
     log.write_bytes(b"narrow\n" + f"wide {secret}\r\n".encode("utf-16-le"))
     rewrite(log)
