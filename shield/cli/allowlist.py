@@ -12,7 +12,7 @@ from shield.terminal import printable
 @click.command("allowlist")
 @click.argument("action", type=click.Choice(["list", "prune"]), default="list")
 def command(action: str) -> None:
-    """List accepted findings, or prune those that are stale or expired.
+    """List accepted findings, or prune stale and expired ones.
 
     An entry is stale when no file, message or unpushed commit holds its finding any more.
 

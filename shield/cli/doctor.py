@@ -15,7 +15,9 @@ from shield.terminal import printable
 @click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)
 @click.option("--json", "form", flag_value="json", help="Short for --format json.")
 def command(form: str) -> int:
-    """Prove that the guard is live, by running its hooks on a planted token. Exit 1 if it is not.
+    """Prove that the guard is live.
+
+    Runs the hooks on a planted token, and exits with 1 if one lets it through.
 
     \b
     Examples:
