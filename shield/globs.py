@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from shield import cache
+from shield import cache, leanre
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
+    from re import Pattern
 
-_translated: dict[tuple[str, ...], list[tuple[str, bool]]] = {}
+_compiled: dict[tuple[str, ...], list[tuple[Pattern[str], bool]]] = {}
 
 
 def translate(patterns: Sequence[str]) -> list[tuple[str, bool]]:
@@ -23,12 +24,14 @@ def matches(patterns: Sequence[str], path: str) -> bool:
     """Whether the `/`-separated path, or a folder above it, is selected. The last match decides."""
     if not patterns:
         return False
-    import re
-
     key = tuple(patterns)
-    if key not in _translated:  # pathspec is slow to import
-        _translated[key] = cache.cached(cache.slot("globs", repr(key)), repr(key), lambda: translate(key))
-    decisions = (
-        include for regex, include in reversed(_translated[key]) if re.search(regex, path, re.DOTALL)
-    )
-    return next(decisions, False)
+    if key not in _compiled:  # pathspec is slow to import
+        programs = cache.cached(
+            cache.slot("glob-programs", repr(key)),
+            repr(key),
+            lambda: [
+                (leanre.program("(?s)" + regex), include) for regex, include in reversed(translate(key))
+            ],
+        )
+        _compiled[key] = [(leanre.load(program), include) for program, include in programs]
+    return next((include for regex, include in _compiled[key] if regex.search(path)), False)

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 MAX_FILE_BYTES = 16 << 20
 MAX_PATH_LENGTH = 4096
 MAX_TREE_ENTRIES = 300_000
+_GIT_OBJECTS = (os.path.join(os.sep + ".git", "objects"),)
 
 
 class TreeTooLarge(Exception):
@@ -81,9 +82,15 @@ def text_of(path: str, limit: int = MAX_FILE_BYTES) -> str:
 
 
 def walk(
-    top: str, keep: Callable[[str, bool], bool] | None = None, follow_links: bool = False
+    top: str,
+    keep: Callable[[str, bool], bool] | None = None,
+    follow_links: bool = False,
+    skipped: tuple[str, ...] = (),
 ) -> Iterator[os.DirEntry[str]]:
-    """The entries below a folder. `keep(path, is_folder)` leaves out a file or a whole folder."""
+    """The entries below a folder. `keep(path, is_folder)` leaves out a file or a whole folder.
+
+    A folder whose path ends in one of `skipped` is not entered.
+    """
     folders, seen, count = [top], set(), 0
     while folders:
         folder = folders.pop()
@@ -94,7 +101,7 @@ def walk(
                 seen.add(real)
             with os.scandir(folder) as listing:
                 entries = list(listing)
-        except OSError:
+        except (OSError, ValueError):
             continue
         count += len(entries)
         if count > MAX_TREE_ENTRIES:
@@ -103,15 +110,18 @@ def walk(
             is_folder = os.path.isdir(entry) if follow_links else entry.is_dir(follow_symlinks=False)
             if keep is None or keep(entry.path, is_folder):
                 yield entry
-                if is_folder:
+                if is_folder and not entry.path.endswith(skipped):
                     folders.append(entry.path)
 
 
 def files_below(
     top: str, keep: Callable[[str, bool], bool] | None = None, follow_links: bool = False
 ) -> Iterator[str]:
-    """The files that a recursive command opens. A link counts, by its target too, only if it is followed."""
-    for entry in walk(top, keep, follow_links):
+    """The files that a recursive command opens. A link counts, by its target too, only if it is followed.
+
+    git's objects are left out: they are many, compressed, and have no telling names.
+    """
+    for entry in walk(top, keep, follow_links, skipped=_GIT_OBJECTS):
         if entry.is_file(follow_symlinks=False):
             yield entry.path
         elif follow_links and os.path.isfile(entry):
@@ -119,11 +129,25 @@ def files_below(
             yield os.path.realpath(entry)
 
 
+def starred(pattern: str, text: str) -> bool:
+    """Whether a pattern, in which only `*` is special, matches the whole text."""
+    first, *others = pattern.split("*")
+    if not others:
+        return pattern == text
+    position = len(first)
+    for piece in others[:-1]:
+        position = text.find(piece, position)
+        if position < 0:
+            return False
+        position += len(piece)
+    return text.startswith(first) and text.endswith(others[-1]) and position <= len(text) - len(others[-1])
+
+
 def wildcard(pattern: str, text: str) -> bool:
     """Whether a shell pattern matches the whole text; `*` crosses slashes."""
-    if not any(char in pattern for char in "*?["):
-        return pattern == text
-    from fnmatch import fnmatchcase
+    if "?" not in pattern and "[" not in pattern:
+        return starred(pattern, text)
+    from fnmatch import fnmatchcase  # it imports `re`, which is slow
 
     return fnmatchcase(text, pattern)
 
@@ -141,13 +165,33 @@ def braces(pattern: str, limit: int = 10_000) -> list[str]:
 
 
 def glob(pattern: str, cwd: str, hidden: bool = False) -> list[str]:
-    """The paths that a pattern selects, spelled as the pattern is."""
-    from glob import iglob
-    from itertools import islice
+    """The paths that a pattern selects, spelled as the pattern is. Python's own has no limit."""
+    found, budget = [""], MAX_TREE_ENTRIES
+    *folders, last = slashed(pattern).split("/")
+    for piece, ending in [*((folder, "/") for folder in folders), (last, "")]:
+        if not any(char in piece for char in "*?["):
+            found = [start + piece + ending for start in found]
+            continue
+        starts, found = dict.fromkeys(found), []
+        shows_all = hidden or piece.startswith(".")
+        for start in starts:
+            top = os.path.join(cwd, start)
+            below = _names_below(top, piece == "**", shows_all)
+            if (budget := budget - len(below)) < 0:
+                raise TreeTooLarge
+            found += [start + name + ending for name in below if wildcard(piece, name)]
+            found += [start] * (piece == "**" and bool(ending or start))
+    return sorted({name for name in found if name and os.path.lexists(os.path.join(cwd, name))})
 
-    found = list(
-        islice(iglob(pattern, root_dir=cwd, recursive=True, include_hidden=hidden), MAX_TREE_ENTRIES)
-    )
-    if len(found) == MAX_TREE_ENTRIES:
-        raise TreeTooLarge
-    return sorted(found)
+
+def _names_below(top: str, recursive: bool, hidden: bool) -> list[str]:
+    names = []
+
+    def note(path: str, is_folder: bool) -> bool:
+        if is_shown := hidden or not os.path.basename(path).startswith("."):
+            names.append(relative(path, top))
+        return is_shown and recursive
+
+    for _ in walk(top, note):
+        pass
+    return names

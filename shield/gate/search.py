@@ -55,9 +55,20 @@ def _from_basic(pattern: str) -> str:
 
 
 def prints_from(path: str, patterns: Sequence[str], syntax: str, flags: set[str]) -> bool:
-    selects = None if "every-line" in flags else line_matcher(patterns, syntax, flags)
     text = paths.text_of(path)
-    return selects is None or not marks.is_known(text) or any(map(selects, text.splitlines()))
+    if "every-line" in flags or not marks.is_known(text):
+        return True
+    if "invert" not in flags and _lacks_every_word(text, patterns):
+        return False
+    selects = line_matcher(patterns, syntax, flags)
+    return selects is None or any(map(selects, text.splitlines()))
+
+
+def _lacks_every_word(text: str, patterns: Sequence[str]) -> bool:
+    """Most searches are for plain words, and this spares them the loading of a regular expression engine."""
+    words = "|".join(patterns).removeprefix("(?i)").replace("\\|", "|").lower().split("|")
+    is_plain = all(char.isalnum() or char in " _-/:=,'\"" for word in words for char in word)
+    return is_plain and "".join(words).isascii() and not any(word in text.casefold() for word in words)
 
 
 class IgnoringWalk:

@@ -14,6 +14,7 @@ SEEDS = [
     b"cat <<EOF 2>&1 | tail\n  $(ls) `id` ${a[1]%.*}\nEOF",
     b"find . \\( -name a -o -type d \\) -exec sh -c 'sed -n 1p $0' {} \\;",
     b"git -c alias.x='!ls' x; tar czf a.tgz b; curl -d @c example.com",
+    b"[ $a{b,c} == $ ] && git; cut -d= -f1 a | ssh h 'cat b'; git clean -fd; git diff -3 x",
     b"f() { x=(1 2); printf '%s' \"$@\" $'\\x41'; }; python -c \"open('a', 'w')\"",
 ]
 FOLDER = tempfile.mkdtemp()

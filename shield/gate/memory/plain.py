@@ -8,6 +8,7 @@ from __future__ import annotations
 import os
 
 from shield.gate import paths
+from shield.redact.names import is_secret_name, words_of
 from shield.redact.sources import MAX_ENV_FILE_SIZE, MIN_SIZE, Secrets
 
 TYPE_CHECKING = False
@@ -18,23 +19,12 @@ _LONGEST_TEXT = 500
 _LONGEST_WORD = 12
 # Of words joined by `-`, `_` or `.`, as the parts of a token or a passphrase are.
 _LONGEST_NAME = 20
-_BETWEEN_NAMES = str.maketrans(dict.fromkeys("/|&;<>*~\"'", " "))
+_LONGEST_NUMBER = 5
+_BETWEEN_NAMES = str.maketrans(dict.fromkeys("/|&;<>*~\"'()[]{}$,!?#^\\=:", " "))
 _BETWEEN_WORDS = str.maketrans("-_.", "   ")
-# Even a plain word may be a password after one of these.
+# Even a plain word may be a password after one of these, or after a flag of one of these programs.
 _CUES = (
-    "pass",
-    "pw",
-    "secret",
-    "token",
-    "key",
-    "auth",
-    "cred",
-    "basic",
-    "bearer",
-    "identified",
-    " -p",
-    " -a",
-    " -w",
+    "pass pw secret token key auth cred basic bearer identified login sql maria mongo redis mosquitto ldap"
 )
 
 
@@ -42,7 +32,12 @@ def is_plain(text: str, policy: Policy) -> bool:
     """Whether the text is only short, ordinary words, none of them a configured secret."""
     if policy.rules or policy.scan.plugins or len(text) > _LONGEST_TEXT or not text.isascii():
         return False
-    if any(cue in text.lower() for cue in _CUES):
+    if any(cue in text.lower() for cue in _CUES.split()) or " -u" in text:
+        return False
+    assigned = [
+        piece.rpartition(" ")[2] for piece in text.replace(":", "=").replace(" =", "=").split("=")[:-1]
+    ]
+    if any(map(is_secret_name, assigned)):
         return False
     names = text.translate(_BETWEEN_NAMES).split()
     return all(map(_is_ordinary, names)) and not _may_be_configured(text.encode(), policy)
@@ -54,10 +49,11 @@ def _is_ordinary(name: str) -> bool:
 
 def _is_word(word: str) -> bool:
     if word.isdigit():
-        return len(word) < MIN_SIZE
+        return len(word) <= _LONGEST_NUMBER
     letters = word[:-1] if word[-1].isdigit() else word  # python3
-    is_one_case = len(letters) == 1 or letters[1:].islower() or letters.isupper()
-    return len(word) <= _LONGEST_WORD and letters.isalpha() and is_one_case
+    humps = words_of(letters)
+    reads_as_words = len(humps) == 1 or min(map(len, humps), default=0) > 2  # useState
+    return len(word) <= _LONGEST_WORD and letters.isalpha() and reads_as_words
 
 
 def _may_be_configured(text: bytes, policy: Policy) -> bool:

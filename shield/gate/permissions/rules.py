@@ -52,7 +52,7 @@ def covers(rules: Sequence[str], scene: Scene, effects: Effects, free_risks: Seq
 def _names_tool(name: str, tool: str) -> bool:
     name, tool = name.lower(), tool.lower()
     is_kin = (name == "read" and tool in _READERS) or (name == "edit" and tool in _WRITERS)
-    return is_kin or _matches(name, tool) or (name.startswith("mcp__") and tool.startswith(name + "__"))
+    return is_kin or paths.starred(name, tool) or (name.startswith("mcp__") and tool.startswith(name + "__"))
 
 
 def _touches(name: str, pattern: str, scene: Scene, effects: Effects) -> bool:
@@ -68,7 +68,7 @@ def _touches(name: str, pattern: str, scene: Scene, effects: Effects) -> bool:
     if kind == "read" or (kind in _READERS and _names_tool(name, scene.call.tool)):
         return any(_path_matches(pattern, path, scene) and shows() for path, shows in read_paths(effects))
     values = [value for value in scene.call.raw.values() if isinstance(value, str)]
-    return _names_tool(name, scene.call.tool) and any(_matches(pattern, value) for value in values)
+    return _names_tool(name, scene.call.tool) and any(paths.starred(pattern, value) for value in values)
 
 
 def _spellings(path: str, effects: Effects) -> set[str]:
@@ -107,31 +107,17 @@ def _path_matches(pattern: str, path: str, scene: Scene) -> bool:
 
 def _url_matches(pattern: str, url: str) -> bool:
     if not pattern.startswith("domain:"):
-        return _matches(pattern, url)
+        return paths.starred(pattern, url)
     from shield.gate.permissions.hosts import locate
 
     place = locate(url)
-    return place is not None and _matches(pattern.removeprefix("domain:").strip().lower(), place[0])
-
-
-def _matches(pattern: str, text: str) -> bool:
-    """Whether a pattern, in which only `*` is special, matches the whole text."""
-    first, *others = pattern.split("*")
-    if not others:
-        return pattern == text
-    position = len(first)
-    for piece in others[:-1]:
-        position = text.find(piece, position)
-        if position < 0:
-            return False
-        position += len(piece)
-    return text.startswith(first) and text.endswith(others[-1]) and position <= len(text) - len(others[-1])
+    return place is not None and paths.starred(pattern.removeprefix("domain:").strip().lower(), place[0])
 
 
 def _line_matches(pattern: str, words: Sequence[str]) -> bool:
     """`git push *` and `git push:*` also match a bare `git push`."""
     line = " ".join(words)
-    return _matches(pattern, line) or (pattern.endswith(" *") and _matches(pattern[:-2], line))
+    return paths.starred(pattern, line) or (pattern.endswith(" *") and paths.starred(pattern[:-2], line))
 
 
 def _normalised(pattern: str) -> str:
@@ -145,7 +131,7 @@ def _allows(pattern: str, part: Part) -> bool:
         return False
     is_prefix = pattern.endswith(" *") and len(pattern.split()) > 2
     if _line_matches(pattern, part.words) or (
-        is_prefix and _matches(pattern[:-2] + ":*", " ".join(part.words))
+        is_prefix and paths.starred(pattern[:-2] + ":*", " ".join(part.words))
     ):
         return True
     # The same words, with the flags standing elsewhere.
@@ -156,7 +142,7 @@ def _allows(pattern: str, part: Part) -> bool:
     others = [word for word in part.words if word not in given]
     if not wanted or not _line_matches(plain + " *" * pattern.endswith("*") * (plain[-1:] != "*"), others):
         return False
-    has_all = all(any(_matches(flag, word) for word in given) for flag in wanted)
+    has_all = all(any(paths.starred(flag, word) for word in given) for flag in wanted)
     return has_all and (pattern.endswith("*") or len(wanted) == len(given))
 
 
@@ -170,7 +156,7 @@ def _forbids(pattern: str, part: Part) -> bool:
     for previous, word in zip(["", *words], words, strict=False):
         if word.startswith("-") and word != "--":
             wanted.append(word)
-        elif word != "--" and not any(_matches(f"{previous}={word}", given) for given in part.options):
+        elif word != "--" and not any(paths.starred(f"{previous}={word}", given) for given in part.options):
             plain.append(word)
     if not wanted or not all(_has_flag(flag, part.options) for flag in wanted):
         return False
@@ -179,7 +165,7 @@ def _forbids(pattern: str, part: Part) -> bool:
 
 
 def _has_flag(flag: str, options: set[str]) -> bool:
-    if any(_matches(flag, option) for option in options):
+    if any(paths.starred(flag, option) for option in options):
         return True
     letters = flag.strip("-*")
     return not flag.startswith("--") and bool(letters) and all(f"-{letter}" in options for letter in letters)

@@ -25,6 +25,8 @@ def grep(command: Command) -> Stream:
         args.all(role) for role in ("include", "exclude", "exclude-folder")
     )
 
+    is_filtered = included or excluded or excluded_folders
+
     def keep(path: str, is_folder: bool) -> bool:
         name = paths.slashed(path).rpartition("/")[2]
         if is_folder:
@@ -35,7 +37,9 @@ def grep(command: Command) -> Stream:
 
     if command.has("recursive") or "recurse" in args.all("directories"):
         for word in args.all("file") or ["."]:
-            command.read_tree(word, keep, lambda path: search.prints_from(path, *query(command)))
+            command.read_tree(
+                word, keep if is_filtered else None, lambda path: search.prints_from(path, *query(command))
+            )
         return _output(command, args.all("file") or ["."])
     for word in args.all("file"):
         if keep(word, False):

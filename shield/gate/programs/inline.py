@@ -7,8 +7,8 @@ is why inline code is always graded high.
 from __future__ import annotations
 
 import os
-import re
 
+from shield import leanre
 from shield.gate import marks, paths
 from shield.gate.call import HIGH
 from shield.gate.effects import APPEND, REMOVE
@@ -29,50 +29,53 @@ if TYPE_CHECKING:
 # How much of the code around a literal is looked at.
 _CONTEXT = 60
 # A string, or a comment, in which a quotation mark opens nothing.
-_LITERAL = re.compile(
-    r"""('''|\"\"\"|['"`])((?:\\.|(?!\1)[^\\])*+)(?:\1|\Z)|(?<!\S)(?:#|(?<![\w)] )//) [^\n]*""", re.DOTALL
+_LITERAL = leanre.constant(
+    r"""(?s)('''|\"\"\"|['"`])((?:\\.|(?!\1)[^\\])*+)(?:\1|\Z)|(?<!\S)(?:#|(?<![\w)] )//) [^\n]*"""
 )
-_CONCATENATION = re.compile(r" ?[+.] ?")
-_BETWEEN_ITEMS = re.compile(r"\s*\)?\s*[,/]\s*\[?\s*")
-_RUNS = re.compile(
+_CONCATENATION = leanre.constant(r" ?[+.] ?")
+_BETWEEN_ITEMS = leanre.constant(r"\s*\)?\s*[,/]\s*\[?\s*")
+_RUNS = leanre.constant(
     r"\b(?:system|popen\w*|Popen|run|call|check_\w+|getoutput|exec\w*|spawn\w*|shell_exec|passthru|qx)\s*\(?\s*\[?\s*f?$"
 )
-_ONLY_NAMES = re.compile(
+_ONLY_NAMES = leanre.constant(
     r"(?:exists\w*|is_?file|isdir|load_dotenv|stat\w*|getsize|print|log|write|(?:ends|starts)[wW]ith|includes"
     r"|(?<!os)\.replace|==|!=|-[ef])\s*\(?\s*$"
     r"|\b(?:if|not|and|or) (?:[\w.]+ )?(?:not )?in [(\[{]$|config\(\{\s*path:\s*$"
 )
-_ONLY_NAMED_BY = re.compile(r"\s*\)\.(?:exists|is_file|stat)\(|\s+(?:not )?in\b")
-_WRITES_BEFORE = re.compile(
+_ONLY_NAMED_BY = leanre.constant(r"\s*\)\.(?:exists|is_file|stat)\(|\s+(?:not )?in\b")
+_WRITES_BEFORE = leanre.constant(
     r"(?:(?:write|append)File\w*|createWriteStream|File\.write|file_put_contents|mkdir\w*|makedirs|>>?['\"]?,?)\s*\(?\s*$"
 )
-_WRITES_AFTER = re.compile(
+_WRITES_AFTER = leanre.constant(
     r"""\s*\)?\s*(?:,\s*(?:mode\s*=\s*)?['"](?:[wax]|r\+)[bt+]*['"]|\)\.(?:write_|touch|mkdir|open\(['"][wa]))"""
 )
-_REMOVES_BEFORE = re.compile(
+_REMOVES_BEFORE = leanre.constant(
     r"\b(?:(?:os\.|FileUtils\.|Deno\.|(?<!\.))remove|unlink\w*|rmtree|rmdir\w*|rm(?:Sync|_rf|_r|_f)?|delete|rename\w*)\s*\(?\s*$"
 )
-_CHANGES = re.compile(
-    r"""write|append|unlink|remove|\brm|delete|rename|replace\(|chmod|truncate|copy|move|dump\(|>|['"][wax][bt+]*['"]""",
-    re.IGNORECASE,
+_CHANGES = leanre.constant(
+    r"""(?i)write|append|unlink|remove|\brm|delete|rename|replace\(|chmod|truncate|copy|move|dump\(|>|['"][wax][bt+]*['"]"""
 )
-_COPIES_TREE = re.compile(r"copytree|make_archive|cpSync|cp_r|tarfile")
-_OPENS = re.compile(
-    r"open|read|file|load|copy|\bcp|move|rename|replace\(|link|zip|getline|values|config|source|<",
-    re.IGNORECASE,
+_COPIES_TREE = leanre.constant(r"copytree|make_archive|cpSync|cp_r|tarfile")
+_OPENS = leanre.constant(
+    r"(?i)open|read|file|load|copy|\bcp|move|rename|replace\(|link|zip|getline|values|config|source|<"
 )
-_ENVIRONMENT = re.compile(
+_ENVIRONMENT = leanre.constant(
     r"""(?:environ(?:\.get)?|getenv|process\.env|Deno\.env\.get|\bENV(?:IRON|\.fetch)?|_ENV)\b(?:\s*[\[({.]\s*['"]?(\w+))?"""
 )
-_PRINTS = re.compile(r"print|console\.|puts|\bp |\bpp |echo|say|stdout|dump")
-_TESTS_ONLY = re.compile(
+_PRINTS = leanre.constant(r"print|console\.|puts|\bp |\bpp |echo|say|stdout|dump")
+_TESTS_ONLY = leanre.constant(
     r"(?:\bin|bool\(|len\(|Boolean\(|!|\bif|env\s*=|\*\*|\.\.\.|env:|sorted\(|list\(|keys\()\s*(?:os\.)?$"
 )
-_GIT_LIBRARY = re.compile(
+_GIT_LIBRARY = leanre.constant(
     r"pygit2|dulwich|isomorphic-git|nodegit|rugged|simple-git|\bgit\.Repo\(|from git import"
 )
-_URL = re.compile(r"(?:https?|ftp|wss?)://")
-_CONNECTS = re.compile(
+_TESTED_BY = leanre.constant(r"""['"\])}]*\s*(?:is\b|[!=]=|\?|\.length|else\b)""")
+_OWN_MODULES = leanre.constant(
+    r"\bshield\.(?:cli|install|entry|guard\.granting|gate\.memory|policy\.approvals)\b"
+)
+_SHIPS = leanre.constant(r"(?i)(?:commit|push)\w*\(")
+_URL = leanre.constant(r"(?:https?|ftp|wss?)://")
+_CONNECTS = leanre.constant(
     r"urlopen|urlretrieve|requests\.|httpx|fetch\(|https?\.(?:get|request|client)|socket|axios|Net::HTTP|LWP"
 )
 
@@ -81,16 +84,16 @@ def analyse_code(command: Command, code: str) -> Stream:
     shell = command.shell
     command.part.raise_to(HIGH)
     bare = _LITERAL.sub("", code)
-    if re.search(r"\bshield\.(?:cli|install|entry|guard\.granting|gate\.memory|policy\.approvals)\b", code):
+    if _OWN_MODULES.search(code):
         raise people_only("Calling Shield's own modules")
-    if _GIT_LIBRARY.search(code) and re.search(r"(?i)(?:commit|push)\w*\(", bare):
+    if _GIT_LIBRARY.search(code) and _SHIPS.search(bare):
         raise hook_skip("Committing or pushing through a library")
-    if re.search(r"dotenv_values\(\)|config\(\)\.parsed", code) and _PRINTS.search(code):
+    if ("dotenv_values()" in code or "config().parsed" in code) and _PRINTS.search(code):
         command.read(".env")
     connects = bool(_CONNECTS.search(code))
     if connects:
         shell.effects.sends.append(code)
-    literals = Literals(command, code, bare)
+    literals: Literals | None = None
     outputs = [Stream(marks.UNKNOWN + _printed_variables(command, code, connects))]
     for before, chain, after in _chains(code):
         if _RUNS.search(before) or (before.endswith("`") and command.has("backquotes")):
@@ -102,6 +105,7 @@ def analyse_code(command: Command, code: str) -> Stream:
         elif connects and _URL.match(chain[0]):
             shell.effects.urls.append(chain[0])
         else:
+            literals = literals or Literals(command, code, bare)
             literals.consider(before, chain, after)
     return joined(outputs)
 
@@ -193,7 +197,7 @@ def _printed_variables(command: Command, code: str, connects: bool) -> str:
     shown = ""
     # A text of several lines is data, such as the source of another program.
     code = _LITERAL.sub(lambda found: "" if "\n" in found[0] or not found[1] else found[0], code)
-    for statement in re.split(r"[;\n]", code):
+    for statement in code.replace(";", "\n").split("\n"):
         if not _PRINTS.search(statement) and not command.has("prints-result") and not connects:
             continue
         for found in _ENVIRONMENT.finditer(statement):
@@ -201,9 +205,7 @@ def _printed_variables(command: Command, code: str, connects: bool) -> str:
                 statement[max(found.start() - _CONTEXT, 0) : found.start()],
                 statement[found.end() :][:_CONTEXT],
             )
-            if _TESTS_ONLY.search(before) or re.match(
-                r"""['"\])}]*\s*(?:is\b|[!=]=|\?|\.length|else\b)""", after
-            ):
+            if _TESTS_ONLY.search(before) or _TESTED_BY.match(after):
                 continue
             is_whole = found[1] in (None, "items", "values", "copy", "to_h", "inspect", "each")
             value = listing(command.shell).sketch if is_whole else command.shell.value(found[1]) or ""

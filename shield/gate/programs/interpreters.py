@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from shield import leanre
 from shield.gate import marks
 from shield.gate.call import HIGH
 from shield.gate.effects import APPEND
@@ -15,6 +16,9 @@ if TYPE_CHECKING:
 
 _AWK_REACHES_OUT = ("system", "getline", "ENVIRON")
 _SED_ADDRESS = r"(?:[\d$,~+ \t!]|/(?:\\.|[^/\\\n])*+/I?)*+"
+_SED_ADDED_TEXT = rf"(?m)^{_SED_ADDRESS}[aic]\\\n.*"
+_SED_SUBSTITUTION = r"s(?P<d>[^\w\s\\])(?:(?:\\.|(?!(?P=d)).)*+(?P=d)){2}[gpiImM\d]*"
+_SED_COMMAND = rf"(?:^|[;{{\n]){_SED_ADDRESS}(?:{_SED_SUBSTITUTION})?([rRwWe]?)(?:(?<=[rRwWe])(.*))?"
 
 
 def interpret(command: Command) -> Stream:
@@ -76,13 +80,8 @@ def sed(command: Command) -> Stream:
     script = _program(command)
     outputs = []
     if any(letter in script for letter in "rRwWe"):
-        import re
-
-        script = re.sub(rf"(?m)^{_SED_ADDRESS}[aic]\\\n.*", "", script)  # text to add, on a line of its own
-        substitution = r"s(?P<d>[^\w\s\\])(?:(?:\\.|(?!(?P=d)).)*+(?P=d)){2}[gpiImM\d]*"
-        for found in re.finditer(
-            rf"(?:^|[;{{\n]){_SED_ADDRESS}(?:{substitution})?([rRwWe]?)(?:(?<=[rRwWe])(.*))?", script
-        ):
+        script = leanre.constant(_SED_ADDED_TEXT).sub("", script)
+        for found in leanre.constant(_SED_COMMAND).finditer(script):
             letter, operand = found[2], (found[3] or "").strip()
             if letter == "e":
                 command.part.raise_to(HIGH)
@@ -99,11 +98,9 @@ def jq(command: Command) -> Stream:
     program = " ".join(command.args.all("program"))
     if "env" not in program.lower():
         return command.output()
-    import re
-
     from shield.gate.programs.environment import listing
 
-    names = re.findall(r"(?<![\w.\"])(?:env|\$ENV)\b(?:\.(\w+))?", program)
+    names = leanre.constant(r"(?<![\w.\"])(?:env|\$ENV)\b(?:\.(\w+))?").findall(program)
     values = [command.shell.value(name) or "" if name else listing(command.shell).sketch for name in names]
     return joined([Stream(marks.obscured("".join(values))), command.output()])
 

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import re
-
+from shield import leanre
 from shield.gate import marks, paths
 from shield.gate.shell.stream import Stream
 
@@ -11,10 +10,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from shield.gate.shell.command import Command
 
-_SED = re.compile(r"s([/|#])=\.[*+]\$?\1[^&\\/|#]*\1g?;?")
-_AWK = re.compile(r"""(?:/[^/]*/ *)?\{ *print +\$1(?: *"[^"]*")? *;? *\}""")
-_GREP = re.compile(r"\^\[(?:\^[#=]+|[A-Za-z0-9_-]+)\](?:\*|\\?\+)=?")
-_SETTING = re.compile(
+_SED = leanre.constant(r"s([/|#])=\.[*+]\$?\1[^&\\/|#]*\1g?;?")
+_AWK = leanre.constant(r"""(?:/[^/]*/ *)?\{ *print +\$1(?: *"[^"]*")? *;? *\}""")
+_GREP = leanre.constant(r"\^\[(?:\^[#=]+|[A-Za-z0-9_-]+)\](?:\*|\\?\+)=?")
+_SETTING = leanre.constant(
     r"[ \t]*(?:export +)?[A-Za-z_][\w.-]{0,63} *=(?!=)(?=.)|[ \t]*[A-Z_][A-Z0-9_]*=$|[ \t]*$"
 )
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from shield import leanre
 from shield.gate import marks, paths
 from shield.gate.effects import APPEND, REPLACE, TOUCH
 from shield.gate.shell.stream import Stream
@@ -23,10 +24,8 @@ def echo(command: Command) -> Stream:
 
 
 def printf(command: Command) -> Stream:
-    import re
-
     template, *values = command.args.rest or [""]
-    pieces = re.split(r"(%[-+ #0-9.*]*[a-zA-Z%])", unescape(template))
+    pieces = leanre.constant(r"(%[-+ #0-9.*]*[a-zA-Z%])").split(unescape(template))
     values.reverse()
     text = []
     while True:
@@ -140,8 +139,7 @@ def list_folder(command: Command) -> Stream:
 
 def substitute_variables(command: Command) -> Stream:
     """`envsubst` puts variables' values in place of their names."""
-    import re
-
     output = command.output()
-    values = [command.shell.value(name) or "" for name in re.findall(r"\$\{?(\w+)", command.stdin.text())]
+    names = leanre.constant(r"\$\{?(\w+)").findall(command.stdin.text())
+    values = [command.shell.value(name) or "" for name in names]
     return Stream(marks.obscured(output.sketch + "".join(values)), output.reads, hints=output.hints)

@@ -30,7 +30,9 @@ def check_reads(scene: Scene, effects: Effects) -> None:
             continue
         try:
             for path in read.below():
-                if (kind := sensitive.kind(path)) and (read.shows is None or read.shows(path)):
+                # The cheapest test first: by name alone.
+                is_shown = sensitive.kind(path, stored=True) and (read.shows is None or read.shows(path))
+                if is_shown and (kind := sensitive.kind(path)):
                     raise _exposure(scene, read, path, kind)
         except paths.TreeTooLarge:
             effects.unchecked = f"a folder holds more than {paths.MAX_TREE_ENTRIES:,} entries"

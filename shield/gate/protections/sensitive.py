@@ -29,18 +29,19 @@ class SensitiveFiles:
         stores = [*credential_stores(scene.home), *listed["system"]]
         # Folded, since macOS and Windows open `.SSH` as `.ssh`; the slash keeps `.aws` from matching `.awsx`.
         self._stores = tuple(store.lower() + os.sep for store in stores)
+        self._root = os.path.join(scene.root, "").lower()
+        self._listed = scene.policy.scan.sensitive_paths
         self._public = tuple(listed["public"])
 
     def kind(self, path: str, stored: bool = False) -> str | None:
         """What makes a normalised path sensitive, if anything does."""
-        scene, folded = self._scene, path.lower()
-        inside = paths.is_within(path, scene.root)
+        folded = path.lower()
         if (folded + os.sep).startswith(self._stores) and not paths.slashed(folded).endswith(self._public):
             return "a credential store"
         if folded.startswith("/proc/") and folded.endswith("/environ"):
             return "a process's environment"
-        name = paths.relative(path, scene.root if inside else "")
-        if globs.matches(scene.policy.scan.sensitive_paths, name):
+        name = paths.relative(path, self._scene.root if folded.startswith(self._root) else "")
+        if self._listed and globs.matches(self._listed, name):
             return "listed in scan.sensitive_paths"
         rule = path_rule(name)
         if rule and not stored:

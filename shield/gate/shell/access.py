@@ -42,7 +42,7 @@ def read(shell: Shell, word: str, stdin: Stream) -> Stream:
 def write(shell: Shell, word: str, kind: int, stream: Stream | None = None, source: str = "") -> bool:
     """Record a write. False if the target is no file, but a terminal or the like."""
     stream = stream or Stream()
-    if kind != REMOVE and (word in STANDARD_OUTPUT or word in _DISCARDS):
+    if not word or (kind != REMOVE and (word in STANDARD_OUTPUT or word in _DISCARDS)):
         return False
     if kind != REMOVE and word.startswith(_DISPLAYS):
         show(stream)

@@ -10,16 +10,21 @@ import re
 from shield.gate.shell.syntax import HERE_STRING, is_quoted
 
 _HERE_DOCUMENT = re.compile(rb"""(?<!<)<<(?!<)-?[ \t]*('[^'\n]+'|"[^"\n]+"|\\?[A-Za-z_][\w.-]*)""")
-_EXTENDED_GLOB = re.compile(rb"(?<=[\w/. ])[!@+?*]\([^()\s]*\)")
+_REWRITES = (
+    (rb"<<<[ \t]*", b"< " + HERE_STRING.encode()),
+    (rb"\$\(\s*\)|(?<!`)``(?!`)", b"''"),
+    (rb"<>[ \t]*([^\s;|&()<>]+)", rb"< \1 9>> \1"),
+    (rb"(?<=[\w/. ])[!@+?*]\([^()\s]*\)", b"*"),
+    (rb"\b(for \w+) do\b", rb"\1; do"),
+)
 
 
 def mend(source: bytes, inputs: dict[bytes, tuple[bytes, bool]]) -> bytes:
     """Turn here-documents and here-strings into plain input redirections, and drop rare syntax."""
     source = _lift_here_documents(source.replace(b"\r\n", b"\n"), inputs)
-    source = re.sub(rb"<<<[ \t]*", b"< " + HERE_STRING.encode(), source)
-    source = re.sub(rb"\$\(\s*\)|(?<!`)``(?!`)", b"''", source)
-    source = re.sub(rb"<>[ \t]*([^\s;|&()<>]+)", rb"< \1 9>> \1", source)
-    return _EXTENDED_GLOB.sub(b"*", source) + b"\n"
+    for pattern, replacement in _REWRITES:
+        source = re.sub(pattern, replacement, source)
+    return source + b"\n"
 
 
 def _lift_here_documents(source: bytes, inputs: dict[bytes, tuple[bytes, bool]]) -> bytes:

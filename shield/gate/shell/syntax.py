@@ -15,6 +15,15 @@ if TYPE_CHECKING:
 MAX_COMMAND_BYTES = 1 << 20
 # Starts the target of an input redirection that stands for a here-document or a here-string.
 HERE_STRING = "\ue003"
+# Words that can swallow the next command or a redirection, each with the nodes in which it does that.
+_PLAIN_WORDS = {
+    b"==": ("command",),
+    b"=~": ("command",),
+    b"[ ": ("test_command",),
+    **dict.fromkeys((b"$ ", b"$\t", b"$\n"), ("simple_expansion",)),
+}
+# One misreading can hide the next.
+_MAX_ROUNDS = 8
 
 
 class Script:
@@ -32,14 +41,49 @@ class Script:
         if len(self.source) > MAX_COMMAND_BYTES:
             raise past_limit(f"a command of more than {MAX_COMMAND_BYTES >> 20} MiB")
         self.inputs: dict[bytes, tuple[bytes, bool]] = {}
-        self.root = parse(self.source)
-        self.mended = self.root.has_error
+        self.mended = self.broken = not self._parse()
         if self.mended:
             from shield.gate.shell.mend import mend
 
             self.source = mend(self.source, self.inputs)
+            self.broken = not self._parse()
+
+    def _parse(self) -> bool:
+        for _ in range(_MAX_ROUNDS):
             self.root = parse(self.source)
-        self.broken = self.root.has_error
+            if not (places := self._false_syntax()):
+                return not self.root.has_error
+            pieces = map(slice, [0, *places], [*places, None])
+            self.source = b"\\".join(self.source[piece] for piece in pieces).replace(b"\n\\", b"\n \\")
+        self.root = parse(self.source)
+        return False
+
+    def _false_syntax(self) -> list[int]:
+        """Where the grammar takes a plain word for syntax. A backslash before it tells it better."""
+        places = []
+        for word, parents in _PLAIN_WORDS.items():
+            token = word.strip().decode()
+            for place in self._places(word):
+                node = self.root.descendant_for_byte_range(place, place + len(token))
+                if node and node.type == token and node.parent and node.parent.type in (*parents, "ERROR"):
+                    places.append(place)
+        for word in (b"\r#", b"\\\n#"):  # in the middle of a word, `#` starts no comment
+            for place in self._places(word):
+                node = self.root.descendant_for_byte_range(place + len(word) - 1, place + len(word))
+                is_joined = word == b"\r#" or self.source[place - 1 : place].strip()
+                if is_joined and node and node.type == "comment" and node.start_byte > place:
+                    places.append(node.start_byte)
+        return sorted(places)
+
+    def _places(self, word: bytes) -> Iterator[int]:
+        place = -1
+        while (place := self.source.find(word, place + 1)) >= 0:
+            yield place
+
+    def joins_lines(self, spans: list[tuple[int, int]]) -> bool:
+        """Whether the words of one command stand on several lines, which only a misreading gives."""
+        gaps = (self.source[spans[index - 1][1] : spans[index][0]] for index in range(1, len(spans)))
+        return any(gap.replace(b"\\\n", b"").lstrip(b" \t").startswith(b"\n") for gap in gaps)
 
     def text(self, node: Node) -> bytes:
         return self.source[node.start_byte : node.end_byte]

@@ -133,6 +133,7 @@ class Walker:
         )
         others = [c for c in children if c.type not in redirects.KINDS and c not in prefixes]
         spans = script.word_spans([*others, *plumbing.stray_words])
+        script.broken |= script.joins_lines(spans)
         name = script.source[slice(*spans[0])] if spans else b""
         expander = words.Expander(shell, script, name in (b"export", b"env"))
         declared = {c.start_byte: c for c in others if c.type == "variable_assignment"}

@@ -6,6 +6,7 @@ because the grammar drops or misreads some of it: backquotes in here-documents, 
 
 from __future__ import annotations
 
+from shield import leanre
 from shield.gate import marks, paths
 from shield.gate.shell import walk
 from shield.gate.shell.syntax import Script
@@ -13,6 +14,7 @@ from shield.gate.shell.syntax import Script
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
+    from re import Match
 
     from tree_sitter import Node
 
@@ -184,9 +186,7 @@ class Expander:
         if node.type == "expansion":
             from shield.gate.shell.parameters import expand_parameter
 
-            return expand_parameter(
-                self, node.end_byte - len(self.script.text(node).lstrip()) + 2, node.end_byte - 1
-            )
+            return expand_parameter(self, self.source.index(b"${", node.start_byte) + 2, node.end_byte - 1)
         if node.type == "arithmetic_expansion":
             self.text(self.source.index(b"((", node.start_byte) + 2, node.end_byte - 2, True)
             return "0"
@@ -214,9 +214,8 @@ def _without_classes(pattern: str) -> str:
     """Widen `[[:alpha:]]`, which Python's glob does not know, to any character."""
     if "[:" not in pattern:
         return pattern
-    import re
 
-    return re.sub(r"\[[^\[\]]*\[:\w+:\][^\[\]]*\]", "?", pattern)
+    return leanre.constant(r"\[[^\[\]]*\[:\w+:\][^\[\]]*\]").sub("?", pattern)
 
 
 def _decode(source: bytes) -> str:
@@ -227,9 +226,8 @@ def unescape(text: str) -> str:
     """Resolve the backslash escapes of `$'...'`, `printf` and `echo -e`."""
     if "\\" not in text:
         return text
-    import re
 
-    def resolve(found: re.Match[str]) -> str:
+    def resolve(found: Match[str]) -> str:
         code = found[1]
         if code[0] in "xuU" and len(code) > 1:
             return chr(min(int(code[1:], 16), 0x10FFFF))
@@ -240,4 +238,5 @@ def unescape(text: str) -> str:
         )
 
     digit = "[0-9A-Fa-f]"
-    return re.sub(rf"\\(x{digit}{{1,2}}|u{digit}{{1,4}}|U{digit}{{1,8}}|0?[0-7]{{1,3}}|.)", resolve, text)
+    escape = leanre.constant(rf"\\(x{digit}{{1,2}}|u{digit}{{1,4}}|U{digit}{{1,8}}|0?[0-7]{{1,3}}|.)")
+    return escape.sub(resolve, text)

@@ -10,8 +10,11 @@ from shield.gate.memory.plain import is_plain
 from shield.policy.load import load_policy
 from shield.redact.redactor import Redactor
 
-WORDS = "mysql sshpass redis-cli docker login curl ldapsearch sqlcmd Basic Bearer -p -P -a -u -w --user is"
-VALUES = "Sunshine -pSunshine qzvxkwjrtypm correct-horse-staple x9Q-7Zk-p2W-m4R 'wzqxkv' QZVXKWJR7"
+WORDS = """mysql sshpass redis-cli docker login curl ldapsearch sqlcmd Basic Bearer -p -P -a -u -w --user is
+salt= dsn: connect( x="
+"""
+VALUES = """Sunshine -pSunshine qzvxkwjrtypm correct-horse-staple x9Q-7Zk-p2W-m4R 'wzqxkv' QZVXKWJR7
+me:qzvxkw qzvXkwJrt"""
 
 
 @pytest.mark.parametrize("text", ["ls -la", "git status", "cd src && python3 -m pytest -q 2>&1 | tail -20"])
