@@ -74,10 +74,13 @@ def uninstall_everywhere(managed: bool) -> list[str]:
 
 def warm_up() -> None:
     """Fill the caches, so that the first commit is as fast as any."""
+    import compileall
+
     from shield.detect.examples import expand
     from shield.guard.scanner import Scanner
     from shield.policy.schema import Policy
 
+    compileall.compile_dir(places.PACKAGE, quiet=2)  # not every installer does
     scanner = Scanner(Policy())
     scanner.path("settings.py", None)
     scanner.content("settings.py", expand('db_password = "{{alnum:20}}"\n', random.Random(0)).encode())
