@@ -26,7 +26,7 @@ def command(
     sandbox: bool,
     allow_network: bool,
 ) -> int:
-    """Run a command with secrets masked in its standard output and standard error.
+    """Run a command with secrets masked in both its outputs.
 
     Its exit code, signals, standard input and terminal work as without Shield.
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from shield.redact.redactor import Redactor
-from shield.redact.spans import Span, within
+from shield.redact.spans import Span
 
 _MAX_THREADS = 4
 # Enough to keep the threads busy while the configured values' anchors are being compiled.
@@ -17,32 +17,17 @@ _MAX_WAITING = 20
 # Each hit calls into Python. At the default interval it would wait 5 ms for a busy thread every time.
 _SWITCH_INTERVAL = 0.0001
 
-
-class Ahead:
-    """The detector's work on a chunk and the text before it."""
-
-    def __init__(self, redactor: Redactor, window: bytes, detected: Future[list[Span]]) -> None:
-        self._redactor = redactor
-        self.window = window
-        self._detected = detected
-
-    def spans(self, text: bytes) -> list[Span]:
-        """The spans of a text that ends as the window does."""
-        if len(text) > len(self.window):  # more was held back than foreseen
-            return self._redactor.spans(text)
-        detected = within(self._detected.result(), len(self.window) - len(text), len(self.window))
-        return self._redactor.window_spans(text, detected)
+# Text that ends in a chunk, the size of that chunk, and what the detector finds in the text.
+Ahead = tuple[bytes, int, list[Span]]
 
 
-def detect_ahead(
-    redactor: Redactor, before: bytes, chunks: Iterable[bytes], context: int
-) -> Iterator[tuple[bytes, Ahead]]:
+def detect_ahead(redactor: Redactor, before: bytes, chunks: Iterable[bytes], context: int) -> Iterator[Ahead]:
     """Each chunk, with a scan that starts at least `context` bytes before the line that it continues."""
-    waiting: deque[tuple[int, Ahead]] = deque()
+    waiting: deque[tuple[bytes, int, Future[list[Span]]]] = deque()
 
-    def oldest() -> tuple[bytes, Ahead]:
-        lead, ahead = waiting.popleft()
-        return ahead.window[lead:], ahead
+    def oldest() -> Ahead:
+        window, size, detected = waiting.popleft()
+        return window, size, detected.result()
 
     interval = sys.getswitchinterval()
     sys.setswitchinterval(_SWITCH_INTERVAL)
@@ -50,7 +35,7 @@ def detect_ahead(
     try:
         for chunk in chunks:
             window = before + chunk
-            waiting.append((len(before), Ahead(redactor, window, pool.submit(redactor.detected, window))))
+            waiting.append((window, len(chunk), pool.submit(redactor.detected, window)))
             line = window.rfind(b"\n")
             before = window[max(line - 2 * context, len(window) - 3 * redactor.overlap, 0) :]
             if len(waiting) > _MAX_WAITING:

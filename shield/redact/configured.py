@@ -23,21 +23,29 @@ _COST_OF_A_CALL = 100
 _SHORT = 2 << 10
 
 
+class _Table:
+    """Every form, and by anchor the forms that hold it, each with the anchor's offset."""
+
+    def __init__(self, names: Mapping[bytes, str]) -> None:
+        self.forms = [form for value, name in names.items() for form in forms_of(name, value)]
+        self.anchored: dict[bytes, list[tuple[Form, int]]] = {}
+        for form in self.forms:
+            for anchor, offset in anchors_of(form, self.anchored):
+                self.anchored.setdefault(anchor, []).append((form, offset))
+        self.anchors = list(self.anchored)
+
+
 class ConfiguredValues:
     """Safe to share between threads."""
 
     def __init__(self, names: Mapping[bytes, str]) -> None:
-        self._forms = [form for value, name in names.items() for form in forms_of(name, value)]
-        self._anchored: dict[bytes, list[tuple[Form, int]]] = {}
-        for form in self._forms:
-            for anchor, offset in anchors_of(form, self._anchored):
-                self._anchored.setdefault(anchor, []).append((form, offset))
-        self._anchors = list(self._anchored)
+        self._names = names
+        self._built: _Table | None = None
         self._index: Beginnings | None = None
         self._engine: Engine | None = None
         self._searched = 0
         self._lock = _thread.allocate_lock()
-        self.longest = max((len(form.text) for form in self._forms), default=0)
+        self.longest = 2 * max(map(len, names), default=0)  # as hex
 
     def find(self, text: bytes) -> list[Span]:
         hits = self._hits(text)
@@ -68,31 +76,39 @@ class ConfiguredValues:
                     earliest = min(earliest, base + start - bool(form.lead))
         return earliest
 
+    def _table(self) -> _Table:
+        """Built at first use, when a command or the detector's threads are already running."""
+        if self._built is None:
+            with self._lock:
+                self._built = self._built or _Table(self._names)
+        return self._built
+
     def _beginnings(self) -> Beginnings:
         from shield.redact.beginnings import Beginnings
 
         if self._index is None:
-            self._index = Beginnings(self._forms)
+            self._index = Beginnings(self._table().forms)
         return self._index
 
     def _candidates(self, hits: list[tuple[int, int]]) -> Iterator[tuple[Form, int, int]]:
+        table = self._table()
         for index, end in hits:
-            anchor = self._anchors[index]
-            for form, offset in self._anchored[anchor]:
+            anchor = table.anchors[index]
+            for form, offset in table.anchored[anchor]:
                 yield form, end - len(anchor), offset
 
     def _hits(self, text: bytes) -> list[tuple[int, int]]:
         """Search without Hyperscan until there has been enough text to repay compiling."""
         if self._engine:
             return self._engine.hits(text)
-        if not self._anchors:
+        if not self._names:
             return []
         self._searched += len(text) + _COST_OF_A_CALL
         # While another thread compiles, a short text is done sooner than that.
         if self._searched > _COMPILE_AFTER and not (len(text) < _SHORT and self._lock.locked()):
             return self._compiled().hits(text)
         text, hits = text.lower(), []
-        for index, anchor in enumerate(self._anchors):
+        for index, anchor in enumerate(self._table().anchors):
             position = -1
             while (position := text.find(anchor, position + 1)) >= 0:
                 hits.append((index, position + len(anchor)))
@@ -101,9 +117,10 @@ class ConfiguredValues:
     def _compiled(self) -> Engine:
         from shield.detect.engine import Engine, compile_patterns
 
+        anchors = self._table().anchors
         with self._lock:
             if self._engine is None:
-                self._engine = Engine(compile_patterns(self._anchors, literal=True, caseless=True))
+                self._engine = Engine(compile_patterns(anchors, literal=True, caseless=True))
             return self._engine
 
 

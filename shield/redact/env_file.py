@@ -6,27 +6,28 @@ import io
 import shlex
 from collections.abc import Iterator
 
-from dotenv import dotenv_values
+from dotenv.main import resolve_variables
 from dotenv.parser import Binding, parse_stream
 
 from shield.errors import ShieldError
 from shield.files import decode_text
 
 
-def assignments(path: str, data: bytes) -> list[tuple[str, list[str]]]:
-    """Each name with the readings of its value, the usual one first."""
+def assignments(path: str, data: bytes) -> list[tuple[str, str, set[str]]]:
+    """Each name with its value as python-dotenv reads it, and as other programs may."""
     text = decode_text(data)
     if "\ufffd" in text and b"\0" not in data:  # a value must keep its bytes, UTF-8 or not
         text = data.decode("utf-8-sig", "surrogateescape")
-    expanded = dotenv_values(stream=io.StringIO(text, newline=None)) if "${" in text else {}
-    found = []
+    entries = []
     for binding in parse_stream(io.StringIO(text, newline=None)):
         name, value = _as_a_shell_reads(path, binding) if binding.error else (binding.key, binding.value)
-        if name and value is not None:
-            written = binding.original.string.partition("=")[2].strip()
-            readings = [value, expanded.get(name) or value, *_other_readings(written, value)]
-            found.append((name, [reading for reading in dict.fromkeys(readings) if reading]))
-    return found
+        if name and value:
+            entries.append((name, value, binding.original.string.partition("=")[2].strip()))
+    expanded = resolve_variables([entry[:2] for entry in entries], override=True) if "${" in text else {}
+    return [
+        (name, value, {expanded.get(name) or value, *_other_readings(written, value)} - {value})
+        for name, value, written in entries
+    ]
 
 
 def _as_a_shell_reads(path: str, binding: Binding) -> tuple[str, str]:
@@ -47,7 +48,7 @@ def _other_readings(written: str, value: str) -> Iterator[str]:
         yield written[1:].partition("`")[0]
     elif not written.startswith(("'", '"')) and "#" in written:
         yield written.partition("#")[0]  # Node
-        if value and not written.partition("#")[2][:1].isspace():
+        if not written.partition("#")[2][:1].isspace():
             yield written  # `docker run --env-file`
 
 

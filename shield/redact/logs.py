@@ -9,6 +9,7 @@ import traceback
 import weakref
 from collections import UserString
 from collections.abc import Callable, Mapping, MutableMapping, Sequence, Set
+from itertools import islice
 from typing import Any
 
 from shield.errors import explain
@@ -89,20 +90,21 @@ def redact_record(redactor: Redactor, record: logging.LogRecord) -> None:
 
 def _is_plainly_clean(redactor: Redactor, record: logging.LogRecord) -> bool:
     """One scan clears the usual record, whose arguments and fields are a few strings and numbers."""
-    arguments, fields = record.args, record.__dict__
-    if arguments and not (type(arguments) is tuple and _PLAIN.issuperset(map(type, arguments))):
+    arguments, fields = record.args or (), record.__dict__
+    if type(record.msg) is not str or type(arguments) is not tuple:
         return False
-    if type(record.msg) is not str or (text := _message_of(record)) is None:
+    if (text := _message_of(record)) is None:
         return False
-    for argument in arguments or ():
-        if type(argument) is str and argument not in text:  # cut short, as by `%.20s`
+    for argument in arguments:
+        # A string that is not shown whole may have been cut short, as by `%.20s`.
+        if argument not in text if type(argument) is str else type(argument) not in _PLAIN:
             return False
     if len(fields) > _RECORD_SIZE:
-        for name in list(fields)[_RECORD_SIZE:]:
-            if type(fields[name]) not in _PLAIN:
+        for name, value in islice(reversed(fields.items()), len(fields) - _RECORD_SIZE):
+            if type(value) not in _PLAIN:
                 return False
-            text += f'\n"{name}": "{fields[name]}"'
-    return redactor.text(text) is text
+            text += f'\n"{name}": "{value}"'
+    return redactor.is_plainly_clean(text)
 
 
 def _redact_message(redactor: Redactor, record: logging.LogRecord) -> None:

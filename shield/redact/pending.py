@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 
-from shield.redact.colour import SEQUENCE
+from shield.redact.colour import blanked
 from shield.redact.marker import MAX_NAME, OPENING
 from shield.redact.names import is_secret_name
 from shield.redact.token_starts import token_start
@@ -78,7 +78,7 @@ def _wrapped_lines(text: bytes, line_start: int, floor: int) -> int:
 def unfinished_word(line: bytes) -> int:
     """How much of an unfinished line can be shown."""
     base = max(len(line) - _LINE_REACH, 0)
-    tail = SEQUENCE.sub(lambda colour: b" " * len(colour[0]), line[base:])
+    tail = blanked(line[base:])
     shown = min(_open_value(tail), _open_token(tail), _open_marker(tail))
     if shown == 0 and base:  # the word began further back
         return len(line) - _word_size(line)

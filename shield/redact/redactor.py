@@ -6,11 +6,11 @@ import os
 
 from shield.detect.windows import REACH
 from shield.model import BLOCK, Match
+from shield.redact import views
 from shield.redact.configured import ConfiguredValues
 from shield.redact.marker import MAX_NAME, OPENING, find_markers, marker_name
 from shield.redact.sources import Secrets, encode
 from shield.redact.spans import Span, mask, mask_text, merge
-from shield.redact.views import spans_in_views
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,6 +28,7 @@ WINDOW = 512 << 10
 _TELLING_SIZE = 20
 # Up to this many spans, looking for a marker near each beats searching a whole window for one.
 _FEW = 100
+_ESCAPE = 0x1B
 
 
 class Redactor:
@@ -125,6 +126,13 @@ class Redactor:
         """Where the secrets are, in order and without overlaps."""
         return self.window_spans(data) if len(data) <= 2 * WINDOW else list(self.each_span(data))
 
+    def is_plainly_clean(self, text: str) -> bool:
+        """The shortest way to clear a log line. If it is not cleared, `text` has to decide."""
+        if "\0" in text or "\x1b" in text or "0000" in text or len(text) >= views.SHORT:
+            return self.text(text) is text
+        data = encode(text)
+        return not (self._detector.find(data) or self.configured.find(data))
+
     def each_span(self, data: Data) -> Iterator[Span]:
         """The same, with only a window's worth of text and of spans in memory."""
         found: list[Span] = []
@@ -147,6 +155,20 @@ class Redactor:
 
     def detected(self, text: bytes) -> list[Span]:
         """The detector's share of `spans`, for one window. It is the slower one, and can be done ahead."""
+        if _ESCAPE in text:
+            return views.in_colour(text, lambda plain: self._unmasked(plain, self._detected_as_is(plain)))
+        return self._detected_as_is(text)
+
+    def window_spans(self, text: bytes, detected: list[Span] | None = None) -> list[Span]:
+        """The spans of one window, of which the detector's share may be known already."""
+        spans = self._with_configured(text, self.detected(text) if detected is None else detected)
+        if 0 in text:
+            spans += views.in_wide_text(text, self._in_view)
+        if _ESCAPE in text:
+            spans += views.in_colour(text, self._in_uncoloured)
+        return self._unmasked(text, spans) if spans else spans
+
+    def _detected_as_is(self, text: bytes) -> list[Span]:
         spans = []
         for match in self._detector.find(text) if self.detects or self._names else ():
             configured = match.rule in self._names
@@ -155,24 +177,20 @@ class Redactor:
                 spans.append(Span(match.start, match.end, match.rule, configured, verbatim))
         return spans
 
-    def window_spans(self, text: bytes, detected: list[Span] | None = None) -> list[Span]:
-        """The spans of one window, of which the detector's share may be known already."""
-        spans = self._search(text, detected) + spans_in_views(text, self._in_view)
-        return self._unmasked(text, spans) if spans else spans
-
-    def _in_view(self, view: bytes) -> list[Span]:
-        """The spans in a simplified copy of a window."""
-        return self._unmasked(view, self._search(view))
-
-    def _search(self, text: bytes, detected: list[Span] | None = None) -> list[Span]:
+    def _with_configured(self, text: bytes, detected: list[Span]) -> list[Span]:
         spans = self.configured.find(text)
-        if detected is None:
-            detected = self.detected(text)
         if detected:
             # Decoding finds most configured values a second time, with a slightly different start.
             known = {(span.name, span.end) for span in spans}
             spans += [span for span in detected if (span.name, span.end) not in known]
-        return spans
+        return spans + views.in_dumps(text, self._in_view)
+
+    def _in_view(self, view: bytes) -> list[Span]:
+        """The spans in a simplified copy of a window."""
+        return self._unmasked(view, self._with_configured(view, self.detected(view)))
+
+    def _in_uncoloured(self, plain: bytes) -> list[Span]:
+        return self._unmasked(plain, self._with_configured(plain, []))
 
     def _unmasked(self, text: bytes, spans: list[Span]) -> list[Span]:
         if len(spans) < _FEW or OPENING in text:

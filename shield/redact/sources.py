@@ -89,6 +89,8 @@ class Secrets:
     def _add_secret_named(self, environ: Mapping[str, str]) -> None:
         """What needs no configuration: secret-named variables, and the password of a URL in any."""
         for name, text in sorted(environ.items()):
+            if encode(text) in self.names:
+                continue
             if is_secret_name(name) and not _is_path(text):
                 values = [encode(text).strip()]
             else:
@@ -106,14 +108,13 @@ class Secrets:
             raise ShieldError(f"{path}: larger than {MAX_ENV_FILE_SIZE >> 20} MiB, the limit for a .env file")
         self.files.append(path)
         found = assignments(path, data)
-        if not any(readings for _, readings in found):
+        if not found:
             self.notes.append(f"{path} has no NAME=value line, so nothing from it is masked")
-        for name, readings in found:
-            for value in readings[:1]:
-                self._add_one_of_many(name, value)
-            for value in readings[1:]:
-                if not is_trivial(encode(value).strip()):
-                    self.add(name, value)
+        for name, value, other_readings in found:
+            self._add_one_of_many(name, value)
+            for reading in sorted(other_readings):
+                if not is_trivial(encode(reading).strip(), MIN_SIZE):
+                    self.add(name, reading)
 
     def _add_matching(self, pattern: str, environ: Mapping[str, str]) -> None:
         names = _matching(pattern, sorted(environ))

@@ -10,10 +10,6 @@ from shield.redact.redactor import WINDOW, Redactor
 from shield.redact.spans import Span, mask, within
 from shield.redact.wide import final_width
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from shield.redact.ahead import Ahead
-
 # How much of what was already given out the detector sees again, since names before a value are evidence.
 _CONTEXT = 4 << 10
 
@@ -31,21 +27,25 @@ class Stream:
         self._inside_secret = False
 
     def feed(self, chunk: bytes) -> bytes:
-        return self._feed(chunk)
+        self._held += chunk
+        if b"\n" not in chunk and b"\r" not in chunk and len(self._held) < WINDOW:
+            return b""
+        text = self._context + self._held
+        return self._release(text, self._settled(text, whole_lines=True))
 
     def feed_all(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
         """Feed large chunks that are all at hand, with the detector working ahead on other cores."""
         from shield.redact.ahead import detect_ahead
 
-        for chunk, ahead in detect_ahead(self._redactor, self._context + self._held, chunks, _CONTEXT):
-            yield self._feed(chunk, ahead)
-
-    def _feed(self, chunk: bytes, ahead: Ahead | None = None) -> bytes:
-        self._held += chunk
-        if b"\n" not in chunk and b"\r" not in chunk and len(self._held) < WINDOW:
-            return b""
-        text = self._context + self._held
-        return self._release(text, self._settled(text, whole_lines=True), ahead=ahead)
+        for text, size, detected in detect_ahead(
+            self._redactor, self._context + self._held, chunks, _CONTEXT
+        ):
+            start = len(text) - size - len(self._held)
+            if start < min(len(self._context), _CONTEXT):  # more was held back than foreseen
+                yield self.feed(text[len(text) - size :])
+            else:
+                self._context = text[:start]
+                yield self._release(text, self._settled(text, whole_lines=True), detected=detected)
 
     def flush(self) -> bytes:
         """Call when the writer pauses, to show its prompt or progress line."""
@@ -81,25 +81,33 @@ class Stream:
                 ends.append(line + unfinished_word(text[line:]))
         return max(min(ends), 0)
 
-    def _release(self, text: bytes, end: int, final: bool = False, ahead: Ahead | None = None) -> bytes:
+    def _release(
+        self, text: bytes, end: int, final: bool = False, detected: list[Span] | None = None
+    ) -> bytes:
         start = len(self._context)
         # An endless line is given out as it goes, keeping enough back to see a secret whole.
         overdue = len(text) - self._redactor.overlap if len(text) - max(end, start) >= WINDOW else 0
         end = max(end, overdue)
         if end <= start:
-            return b""
-        spans = ahead.spans(text) if ahead else self._redactor.spans(text)
+            return self._hold(text)
+        spans = (
+            self._redactor.spans(text) if detected is None else self._redactor.window_spans(text, detected)
+        )
         end = end if final else _outside(spans, end, len(text))
         endless_secret = end < overdue - self._redactor.overlap
         end = overdue if endless_secret else end
         if end <= start:
-            return b""
+            return self._hold(text)
         if self._inside_secret:  # its marker is already out
             start = next((min(span.end, end) for span in spans if span.start <= start < span.end), start)
         self._inside_secret = endless_secret
         self._context = _context_of(text, end, self._redactor.overlap if overdue else _CONTEXT)
         self._held = bytearray(text[end:])
         return mask(memoryview(text)[start:end], within(spans, start, end))
+
+    def _hold(self, text: bytes) -> bytes:
+        self._held = bytearray(text[len(self._context) :])
+        return b""
 
 
 def _line_start(text: bytes) -> int:

@@ -13,30 +13,30 @@ if TYPE_CHECKING:
 
     from shield.redact.spans import Span
 
-_ESCAPE = 0x1B
+    Find = Callable[[bytes], list[Span]]
+
 # Of any sixteen rows, one has `00` in its offset. Hyperscan waits for that literal.
 _DUMP_ROW = rb"00[0-9a-f]{0,6}[: ][ -]{0,2}[0-9A-Fa-f]{2} ?[0-9A-Fa-f]{2} ?[0-9A-Fa-f]{2}"
-# Up to this size, Python's own search for the literal costs less than a call into Hyperscan.
-_SHORT = 1024
+# A text this short holds a dump's start or none of it, and is told apart sooner without Hyperscan.
+SHORT = 1024
 
 _dump_finder: list[Engine] = []
 
 
-def spans_in_views(text: bytes, find: Callable[[bytes], list[Span]]) -> list[Span]:
-    spans: list[Span] = []
-    if 0 in text:
-        from shield.redact.wide import wide_spans
+def in_colour(text: bytes, find: Find) -> list[Span]:
+    from shield.redact.colour import coloured_spans
 
-        spans += wide_spans(text, find)
-    if _ESCAPE in text:
-        from shield.redact.colour import coloured_spans
-
-        spans += coloured_spans(text, lambda plain: find(plain) + _in_dumps(plain, find))
-    return spans + _in_dumps(text, find)
+    return coloured_spans(text, find)
 
 
-def _in_dumps(text: bytes, find: Callable[[bytes], list[Span]]) -> list[Span]:
-    if len(text) < _SHORT and text.find(b"00") < 0:
+def in_wide_text(text: bytes, find: Find) -> list[Span]:
+    from shield.redact.wide import wide_spans
+
+    return list(wide_spans(text, find))
+
+
+def in_dumps(text: bytes, find: Find) -> list[Span]:
+    if len(text) < SHORT and text.find(b"0000") < 0:
         return []
     if not _dump_finder:
         _dump_finder.append(Engine(compile_patterns([_DUMP_ROW], once=1)))

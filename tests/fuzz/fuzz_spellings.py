@@ -1,9 +1,17 @@
-"""The spelling matcher and the stream: a configured value never survives, however the input is cut."""
+"""Spellings, streams and `.env` files: a configured value never survives, however the input is cut."""
 
+import contextlib
+
+from shield.errors import ShieldError
+from shield.redact.env_file import assignments
 from shield.redact.marker import OPENING
 from shield.redact.redactor import Redactor
 
 SEEDS = [b"\4\3a$b&c d\\a$$b&amp;c%20d\\\\ \\u0061 YSRiJmMgZFw= &#97;\0a\0b\0\x1b[0m"]
+SEEDS.append(
+    b"\0\xffab c00000000: 7878 7878 7878 7878 7878 7878 7878 6162  xxxxxxxxxxxxxxab\n00000010: 2063   c\n"
+)
+SEEDS.append(b"\0\0abcd\nA='a'\\''b' # c\nexport B=`x` #y\nC=\"${A}\\$\";\n")
 
 
 def check(data: bytes) -> None:
@@ -13,6 +21,8 @@ def check(data: bytes) -> None:
     value, rest = data[2 : 2 + size].strip(), data[2 + size :]
     if len(value) < 4:
         return
+    with contextlib.suppress(ShieldError):
+        assignments("fuzzed", rest)
     redactor = Redactor({"S": value}, environ={}, detect=False)
     text = rest[:cut] + value + rest[cut:]
     stream = redactor.stream()

@@ -32,6 +32,7 @@ SECRETS = {
     "dumped token": "\n" + dumped(f"key is {TOKEN}\n".encode(), "hexdump"),
     "token": TOKEN,
     "coloured token": f"\x1b[1m{TOKEN}\x1b[0m",
+    "token after a cursor move": f"is\x1b[1C{TOKEN}\x1b[1Cnow",
     "encoded token": b64(TOKEN),
     "wrapped token": base64.encodebytes(f"{'text ' * 9}{TOKEN} and more".encode()).decode(),
     "password": f'db_password = "{made_up(12, 7)}#%!{made_up(6, 8)}"',

@@ -58,7 +58,7 @@ def _connect(path: str, dry_run: bool) -> sqlite3.Connection:
     if dry_run:  # even a reader creates side files, unless told that nothing can change
         mode = "mode=ro" if any(os.path.exists(path + suffix) for suffix in SIDE_FILES) else "immutable=1"
     connection = sqlite3.connect(
-        f"{Path(path).as_uri()}?{mode}", _BUSY_TIMEOUT, isolation_level=None, uri=True
+        f"{Path(path).as_uri()}?{mode}", timeout=_BUSY_TIMEOUT, isolation_level=None, uri=True
     )
     connection.execute("PRAGMA secure_delete = ON")
     connection.execute("PRAGMA foreign_keys = OFF")
