@@ -10,11 +10,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from shield.detect.judge.levels import is_random
 from training.rows import Row, described
 
 # A file under the set's folder, and a line in it.
 Place = tuple[str, int]
 
+_USUAL_DUMMIES = 40  # in one repository
 _NO_SECRET = {
     "Nonce",
     "Salt",
@@ -102,11 +104,14 @@ class Labels:
         return Tally(len(found), len(wrong), wanted - len(found))
 
     def rows(self, spelling: bytes) -> list[Row]:
-        """A value that a repository repeats weighs less each time, so that it is not learned by heart."""
+        """Repeated values weigh less, and so do dummies where they abound: neither is learned by heart."""
         rows = [row for file in self.files for row in self._rows_of(file, spelling)]
         repeats = Counter((row.group, row.candidate.value) for row in rows)
+        guessable = Counter(row.group for row in rows if not is_random(row.features))
         for row in rows:
             row.weight = repeats[row.group, row.candidate.value] ** -0.6
+            if not is_random(row.features):
+                row.weight *= max(guessable[row.group] / _USUAL_DUMMIES, 1) ** -0.4
         return rows
 
     def _rows_of(self, file: str, spelling: bytes) -> Iterator[Row]:

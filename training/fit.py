@@ -13,15 +13,15 @@ from training.rows import Row
 
 SEED = 1
 _BLOCK_SCORE = 0.6
-_ROUNDS = 120
+_ROUNDS = 64
 _PARAMETERS = {
     "objective": "binary",
-    "learning_rate": 0.12,
-    "num_leaves": 20,
-    "max_depth": 7,
+    "learning_rate": 0.16,
+    "num_leaves": 31,
+    "max_depth": 8,
     "min_data_in_leaf": 15,
     "min_sum_hessian_in_leaf": 0.5,
-    "feature_fraction": 0.4,
+    "feature_fraction_bynode": 0.25,
     "lambda_l2": 3.0,
     "max_bin": 63,
     "use_missing": False,
@@ -34,10 +34,7 @@ _PARAMETERS = {
 # Evidence that may only count one way, whatever a few repositories suggest.
 _DIRECTIONS = {
     **dict.fromkeys(("bits", "switches", "qualifier", "account_near"), 1),
-    **dict.fromkeys(
-        ("instructing", "suffix", "path_translation", "starts_as_reference", "digest_near", "digests_above"),
-        -1,
-    ),
+    **dict.fromkeys(("instructing", "suffix", "path_translation", "digests_above"), -1),
 }
 
 

@@ -18,6 +18,8 @@ _FILLERS = _PARTS["fillers"]
 _SLOT = re.compile("NAME|VALUE|HOST|(?<!CREATE )USER(?!=)")
 _CASES = {"WORD": str.lower, "TITLE": str.title, "UPPER": str.upper}
 _WEIGHT = 0.05
+# People do use some stand-ins as passwords, so these must not drown the labelled rows.
+_STAND_IN_WEIGHT = 0.015
 
 
 class Generator:
@@ -34,7 +36,9 @@ class Generator:
             path, text, value = self.sample(truth)
             for candidate, features in described(text, path, spelling):
                 if candidate.value == value:
-                    yield Row("generated", "", candidate, features, truth, _WEIGHT)
+                    yield Row(
+                        "generated", "", candidate, features, truth, _WEIGHT if truth else _STAND_IN_WEIGHT
+                    )
         for _ in range(count // 6):
             line = expand(self._with_words(self._rng.choice(_PARTS["lookalikes"]["lines"])), self._rng)
             path = self._path(self._rng.choice(("json", "yml", "ts", "py")))

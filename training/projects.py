@@ -30,7 +30,7 @@ def project_rows(folder: Path, spelling: bytes) -> Iterator[Row]:
             truth = _label(features, has_dummies)
             if truth is not None and candidate.value not in seen and len(seen) < _MOST_ROWS_PER_NAME:
                 seen.add(candidate.value)
-                yield Row("projects", folder.name, candidate, features, truth, weight=0.5)
+                yield Row("projects", folder.name, candidate, features, truth, weight=0.3)
 
 
 def _label(features: Features, has_dummies: bool) -> bool | None:
@@ -43,7 +43,8 @@ def _label(features: Features, has_dummies: bool) -> bool | None:
     ):
         return True if is_password or (is_plainly_named and features["qualifier"] == CONFIRMED) else None
     # CredData calls about half of all weak passwords true, and there is no telling which half these are in.
-    return None if features["basic"] or (is_password and (has_dummies or features["form_url"])) else False
+    may_be_chosen = is_password or (is_plainly_named and features["name_token"] and features["digits"])
+    return None if features["basic"] or (may_be_chosen and (has_dummies or features["form_url"])) else False
 
 
 def common_words(projects: list[list[bytes]]) -> list[str]:

@@ -13,9 +13,9 @@ from training.fit import SEED, fit, matrix, weights_of
 from training.rows import Row
 
 FOLDS = 5
-_THRESHOLDS = (0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6)
+_THRESHOLDS = (0.25, 0.3, 0.35, 0.4, 0.45, 0.5)
 # Warnings are rationed, so the quietest threshold wins among those this close to the best F1.
-_F1_TOLERANCE = 0.005
+_F1_TOLERANCE = 0.002
 
 
 def cross_validate(

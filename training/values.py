@@ -33,7 +33,9 @@ def random_key(rng: Random) -> str:
 def random_secret(rng: Random, words: list[str]) -> str:
     if rng.random() < 0.45:
         return random_key(rng)
-    length = rng.choice((16, 18, 20, 24, 24, 32, 32, 36, 40, 48, 64, 100, 200))
+    if rng.random() < 0.1:
+        return random_password(rng, words)
+    length = rng.choice((12, 14, 16, 18, 20, 24, 24, 32, 32, 36, 40, 48, 64, 100, 200))
     body = _draw(rng, _ALPHANUMERIC, length)
     prefix = rng.choice(words)[:4] + rng.choice(("_", "-", "_live_", ".", "-v1-"))
     shapes = (
@@ -71,6 +73,7 @@ def random_password(rng: Random, words: list[str]) -> str:
         f"{first.title()}{symbol}{second.title()}{number}",
         f"{first.title().translate(str.maketrans('aeio', '4310'))}{symbol}{second.title()}{number % 100}",
         f"{first.title()}-{second}-{third}-{number}{symbol}",
+        rng.choice("-_.").join([*rng.sample(words, 4), str(number)]),
     )
     return rng.choice(shapes)
 

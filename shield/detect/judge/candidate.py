@@ -2,19 +2,26 @@
 
 from __future__ import annotations
 
-from shield.detect.judge.harmless import is_harmless, is_plain_words, may_be_passphrase, words_may_be_secret
+from shield.detect.judge.harmless import (
+    is_foreign,
+    is_harmless,
+    is_plain_words,
+    may_be_passphrase,
+    words_may_be_secret,
+)
 from shield.detect.judge.names import CONFIRMED, name_before, parse_name
-from shield.detect.judge.words import is_uuid
+from shield.detect.judge.words import UPPER, is_uuid, split_words, vocabulary
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from shield.detect.judge.names import Name
 
-FORMS = ("quoted", "bare", "apart", "header", "url", "command", "sql", "login", "bytes")
-QUOTED, BARE, APART, HEADER, URL, COMMAND, SQL, LOGIN, BYTES = FORMS
+FORMS = ("quoted", "bare", "apart", "header", "url", "command", "sql", "login", "bytes", "near")
+QUOTED, BARE, APART, HEADER, URL, COMMAND, SQL, LOGIN, BYTES, NEAR = FORMS
 _KIND_RULES = {"password": "generic-password", "session": "session-cookie"}
 _FORM_RULES = {HEADER: "auth-header", URL: "url-password", COMMAND: "command-secret", SQL: "sql-password"}
 _COOKIE_REACH = 400
+_HANDING, _DIVERTING = (frozenset(vocabulary("between")[group]) for group in ("handing", "diverting"))
 
 
 class Candidate:
@@ -38,11 +45,11 @@ class Candidate:
 
 def named(form: str, text: bytes, start: int, end: int) -> Candidate | None:
     """A value that is a candidate only under a credential's name."""
-    found = name_before(text, start)
+    value = text[start:end]
+    found = None if is_foreign(value) else name_before(text, start)
     if not found:
         return None
     name, between = found
-    value = text[start:end]
     is_bare = form == BARE
     is_loose = b"," in between or (is_bare and between.isspace())  # a list, or prose
     is_ruled_out = (
@@ -53,6 +60,27 @@ def named(form: str, text: bytes, start: int, end: int) -> Candidate | None:
         or is_harmless(value)
     )
     return None if is_ruled_out else Candidate(form, name, between, start, value)
+
+
+def nearby(text: bytes, start: int, end: int) -> Candidate | None:
+    """A quoted value further along the line of a credential's name, unless another name stands between."""
+    value = text[start:end]
+    found = None if is_plain_words(value) else name_before(text, start)
+    if not found:
+        return None
+    between = found[1]
+    words = split_words(between)
+    joint = between[:-1].rstrip(b" \\")
+    is_handed = bool(words) and words[-1] in _HANDING
+    is_fallback = joint.endswith((b"??", b"||", b"?:"))
+    is_labelled = bool(words) and joint.endswith((b"=", b":", b"=>")) and not (is_handed or is_fallback)
+    if is_labelled or b"\n" in between or b";" in between or not _DIVERTING.isdisjoint(words):
+        return None
+    if b"," in between and not is_handed:  # only a constant names the argument after it
+        is_bound = not words and text[start - len(between) - 1] in UPPER
+    else:
+        is_bound = is_handed or is_fallback or not words
+    return named(QUOTED if is_bound else NEAR, text, start, end)
 
 
 def implied(

@@ -8,7 +8,16 @@ from shield.detect.judge import surprise
 from shield.detect.judge.candidate import BYTES, FORMS, HEADER, URL
 from shield.detect.judge.memo import memoised
 from shield.detect.judge.names import KINDS
-from shield.detect.judge.words import DIGITS, HEX, LETTERS, SHAPES, UPPER, is_uuid, translation, vocabulary
+from shield.detect.judge.words import (
+    DIGITS,
+    HEX,
+    LETTERS,
+    SHAPES,
+    is_uuid,
+    listed_bytes,
+    translation,
+    vocabulary,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,10 +29,10 @@ Features = dict[str, float]
 _VALUE_WORDS = {
     group: vocabulary("values")[group] for group in ("instructing", "casual", "common", "credential")
 }
+_FACTORY_DEFAULTS, _STOCK_WORDS = (frozenset(vocabulary("values")[group]) for group in ("defaults", "stock"))
 _CONTEXT_WORDS = vocabulary("context")
-_NEARBY = {f"{group}_near": words for group, words in _CONTEXT_WORDS.items()}
 # Whether a file is a test decides the level, not the score: real secrets turn up in tests as well.
-_SCORED_TRAITS = ("code", "config", "translation", "vendored")
+_SCORED_TRAITS = ("code", "config", "translation")
 
 # Only so much of a value is measured, and only so much text around it is read. None is read past the
 # value's own line, so that a stream gets the verdict that a file does.
@@ -38,10 +47,14 @@ _COMMENTS = (b"#", b"//", b"*", b"/*", b"--", b";", b"<!--")
 def describe(candidate: Candidate, text: bytes, traits: frozenset[str], spelling: bytes) -> Features:
     """Every feature by name, always in the same order."""
     return {
-        **_of_value((_essence(candidate), spelling)),
+        **describe_value(candidate, spelling),
         **_of_syntax((candidate.form, candidate.name, candidate.between, traits)),
         **_of_surroundings(candidate, text),
     }
+
+
+def describe_value(candidate: Candidate, spelling: bytes) -> Features:
+    return _of_value((_essence(candidate), spelling))
 
 
 @memoised
@@ -54,7 +67,7 @@ def _essence(candidate: Candidate) -> bytes:
     """The value without the encoding that its syntax forces on it."""
     value = candidate.value
     if candidate.form == BYTES:
-        return b"".join([item[:2] for item in value.split(b"0x")])
+        return b"".join([b"%02x" % number for number in listed_bytes(value)])
     if value.startswith(b"\\x") and value.count(b"\\x") * 4 == len(value):
         return value.replace(b"\\x", b"")
     if candidate.form == URL and b"%" in value:
@@ -108,17 +121,12 @@ def _shape(value: bytes) -> Features:
         "colons": symbols.count(b":"),
         "odd_symbols": len(odd),
         "code_symbols": len(odd) - len(odd.translate(None, b"()[]{}<>,;'\"\\|")),
-        "ascii": sample.isascii(),
         "hex": not sample.translate(None, HEX),
         "uuid": is_uuid(value),
-        "padded": value.endswith(b"=") and len(value) % 4 == 0,
-        "encodes_text": len(value) >= 8 and bool(_decoded(value)),
         "starts_with_symbol": shape.startswith(b"."),
-        "starts_as_reference": value.startswith((b"$", b"%", b"@", b":", b"/", b"./", b"~/", b"../")),
         "ends_as_file": b"." in value[-5:-2] and value.rpartition(b".")[2].isalpha(),
         "ends_as_sentence": value.endswith((b".", b":", b" ", b"?", b"=")),
         "ends_in_number": sample.rstrip(DIGITS + b"!").isalpha() and not sample.isalpha(),
-        "constant": not sample.translate(None, UPPER + b"_"),
     }
 
 
@@ -132,11 +140,19 @@ def _wording(value: bytes, spelling: bytes) -> Features:
         "bits": guess.bits,
         "bits_per_character": guess.bits / len(sample),
         "bits_per_letter": guess.letter_bits,
-        "patterned": guess.patterned,
+        "patterned": 1.0 if _counts_in_pairs(lowered) else guess.patterned,
+        "counted": guess.counted,
+        "factory_default": lowered in _FACTORY_DEFAULTS,
+        "stock_word": lowered.rstrip(DIGITS) in _STOCK_WORDS,
     }
     for group, words in _VALUE_WORDS.items():
         features[group] = sum([len(word) for word in words if readings.find(word) >= 0]) / len(sample)
     return features
+
+
+def _counts_in_pairs(lowered: bytes) -> bool:
+    """`000102...`, `001122...` and `a1b2c3...`: every second character counts."""
+    return len(lowered) >= 14 and lowered[1:14:2] in b"0123456789abcdef012345"
 
 
 @memoised
@@ -173,14 +189,12 @@ def _of_surroundings(candidate: Candidate, text: bytes) -> Features:
     return {
         "name_in_value": sum(map(len, shared)) / len(lowered),
         "commented": line_before.lstrip().startswith(_COMMENTS),
-        "continued": following.startswith((b"+", b".", b"%")),
         "followed_by_word": following[:1].isalnum(),
-        "followed_by_colon": following.startswith((b":", b"=")),
         "echoed": lowered in around,
         "digests_above": _digests_above(earlier, len(candidate.value)),
         "local_line": _mentions(line, _CONTEXT_WORDS["local"]),
         "example_line": _mentions(line, _CONTEXT_WORDS["example"]),
-        **{feature: _mentions(around, words) for feature, words in _NEARBY.items()},
+        "account_near": _mentions(around, _CONTEXT_WORDS["account"]),
     }
 
 

@@ -41,26 +41,39 @@ def is_harmless(value: bytes) -> bool:
         or _is_number_or_address(value)
         or (len(value) > _SHORTEST_SEALED and value.startswith((b"AgA", b"AgB", b"AgC", b"AgD")))
         or b"://" in value
+        or _is_database_hash(value)
+        or _is_account_key(value)
         or _is_masked(value)
-        or _is_translation(value)
+        or is_foreign(value)
         or value.lower() in _EMPTY
         or (not value.isalnum() and (_is_reference(value) or _is_between_strings(value)))
     )
 
 
 def _is_masked(value: bytes) -> bool:
-    return max(map(value.find, _MASKS)) >= 0
+    return max(map(value.find, _MASKS)) >= 0 or (len(value) > 11 and not value.strip(value[:1]))
+
+
+def _is_database_hash(value: bytes) -> bool:
+    """How MySQL and PostgreSQL store a password: a short mark, then a digest."""
+    mark = {41: b"*", 35: b"md5"}.get(len(value))
+    return bool(mark and value.startswith(mark) and not value[len(mark) :].translate(None, HEX))
+
+
+def _is_account_key(value: bytes) -> bool:
+    """The public key that names a NATS operator, account, user or server, or a Stellar account."""
+    return len(value) == 56 and value[0] in b"OAUNG" and value[1] in b"ABCD" and value.isupper()
 
 
 def _is_number_or_address(value: bytes) -> bool:
-    """A machine word in hexadecimal, or the 20 bytes of an Ethereum address."""
+    """A duration or a version, a machine word in hexadecimal, or the 20 bytes of an Ethereum address."""
     if not value.startswith(b"0x"):
-        return False
+        return value[:1].isdigit() and b"." in value and value.lstrip(DIGITS + b".") in (b"", b"s", b"ms")
     digits = len(value) - 2 - len(value[2:].lstrip(HEX))
     return b"," not in value and (digits <= 16 or digits == 40) and len(value) - digits <= len(b"0xULL")
 
 
-def _is_translation(value: bytes) -> bool:
+def is_foreign(value: bytes) -> bool:
     """Letters beyond ASCII make a word of another language, unless digits make it a password."""
     return b"\\u" in value or not (value.isascii() or count_digits(value) > 1)
 
@@ -69,7 +82,7 @@ def _is_reference(value: bytes) -> bool:
     """`$NAME`, `${NAME}`, `{{ name }}`, `<name>`, `%NAME%` and their kin, alone or inside other text."""
     if value.startswith((b"${", b"$(", b"{{", b"#{", b"%{", b"<%", b"{%", b"<?", b"{$", b"$env:")):
         return True
-    if b"}}" in value.partition(b"{{")[2]:
+    if b"}}" in (template := value.partition(b"{{")[2]) or template[:1].islower():
         return True
     if value.startswith(b"$") and _is_name(value[1:]):
         return True
@@ -109,7 +122,10 @@ def may_be_passphrase(value: bytes, name: Name) -> bool:
 
 
 def is_expression(value: bytes) -> bool:
-    """Whether a value without quotes starts as a call, an index or a member does in code."""
+    """Whether a value without quotes starts as a variable, a call, an index or a member does in code."""
+    if value.startswith(b"$"):
+        variable = value[1 : len(value) - len(value[1:].lstrip(IDENTIFIER))]
+        return len(variable) > 3 and _is_name(variable)
     rest = value.lstrip(b"&*!@").lstrip(IDENTIFIER + b".")
     if not rest.startswith((b"(", b"[", b"->", b"::", b"?.", b"<", b"{", b"!(")):
         return False
@@ -117,7 +133,8 @@ def is_expression(value: bytes) -> bool:
     if is_call or rest.startswith((b'("', b"('")):
         return True
     head = value[: len(value) - len(rest)]
-    return len(head) > 2 and (b"." in head or _is_name(head)) and count_digits(rest) <= 2
+    is_noise = count_digits(rest) > 2 or len(rest.translate(None, b"~^#@%|")) < len(rest)
+    return len(head) > 2 and (b"." in head or _is_name(head)) and not is_noise
 
 
 def is_plain_words(value: bytes) -> bool:

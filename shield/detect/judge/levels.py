@@ -6,7 +6,7 @@ mind losing, in a place where dummies are not the rule.
 
 from __future__ import annotations
 
-from shield.detect.judge.candidate import HEADER, LOGIN, URL
+from shield.detect.judge.candidate import HEADER, LOGIN, NEAR, URL
 from shield.detect.judge.features import SAMPLE
 from shield.detect.judge.names import CONFIRMED, UNKNOWN_SUFFIX
 from shield.model import BLOCK, WARN
@@ -24,6 +24,8 @@ _RANDOM_BITS_PER_LETTER = 5
 _STRONG_BITS, _LONG_BITS = 48, 60
 # Random characters now and then spell "fake" or "todo", but not "example".
 _CHANCE_WORD, _CERTAIN_WORD = 4, 6
+_SHORTEST_KEY, _SHORTEST_HEX_KEY = 16, 20
+_API_WORDS = {b"api", b"apikey", b"access", b"secret", b"app"}
 _NOUNS = {"auth": "credential", "session": "session id"}
 _PLACES_OF_DUMMIES = {
     "test": "a test",
@@ -32,6 +34,11 @@ _PLACES_OF_DUMMIES = {
     "prose": "documentation or an example",
     "vendored": "vendored code",
 }
+
+
+def is_instruction(features: Features) -> bool:
+    """Whether the value tells its reader to put the secret there. Its own features are enough to say."""
+    return features["instructing"] > 0.25 and _instructs(features) and not features["factory_default"]
 
 
 def grade(
@@ -47,27 +54,34 @@ def grade(
         return BLOCK, f"{noun} recorded from a real request"
     place = next((place for trait, place in _PLACES_OF_DUMMIES.items() if trait in traits), "")
     if not is_random(features):
-        if features["instructing"] > 0.25 or "translation" in traits:
-            return None  # a placeholder, or a word for "password"
+        if "translation" in traits:
+            return None  # a word for "password"
         if features["local_line"] or (place and candidate.form in (URL, LOGIN) and not is_sure):
             return None  # a local default, or the syntax on show
         if "development" in traits or not is_composed(features):
             return WARN, f"guessable {noun}, perhaps a dummy or a default"
     if place:
         return WARN, f"real-looking {noun} in {place}"
-    if not is_sure or _is_vague(candidate.name) or _may_be_digest(candidate, features):
+    if (
+        not is_sure
+        or candidate.form == NEAR
+        or _is_vague(candidate.name, features)
+        or _may_be_digest(candidate, features)
+    ):
         return WARN, f"hard-to-guess value that may be a {noun}"
     return BLOCK, f"hard-to-guess {noun} written as a literal"
 
 
-def _is_vague(name: Name) -> bool:
-    """`key_slot` or `auth_state` may hold anything."""
-    return name.kind in ("key", "auth") and name.qualifier != CONFIRMED and name.suffix == UNKNOWN_SUFFIX
+def _is_vague(name: Name, features: Features) -> bool:
+    """`key_slot` or `auth_state` may hold anything, and a short `key` is mostly an index."""
+    is_short = features["length"] < (_SHORTEST_HEX_KEY if features["hex"] else _SHORTEST_KEY)
+    is_unconfirmed = name.kind in ("key", "auth") and name.qualifier != CONFIRMED
+    return is_unconfirmed and (is_short or name.suffix == UNKNOWN_SUFFIX)
 
 
 def _may_be_digest(candidate: Candidate, features: Features) -> bool:
     """`"key": "<hash>"` in data, and an OpenPGP key's id or fingerprint, look just like a key."""
-    if candidate.name.kind != "key" or not features["hex"]:
+    if candidate.name.kind != "key" or not features["hex"] or _API_WORDS.intersection(candidate.name.words):
         return False
     is_index = candidate.name.words == [b"key"] and features["mapped"] and not features["path_config"]
     return bool(is_index) or (features["length"] in (16, 40) and not features["lower"])
@@ -77,12 +91,16 @@ def _stock_words(features: Features) -> float:
     return features["instructing"] + features["casual"] + features["common"] + features["credential"]
 
 
-def is_made_up(features: Features) -> bool:
-    """Whether the value was typed as a stand-in: stock words, counting, or a repeat of the text nearby."""
+def _instructs(features: Features) -> bool:
     instructing = round(features["instructing"] * min(features["length"], SAMPLE))
     is_noise = features["bits_per_character"] > _RANDOM_BITS_PER_CHARACTER + 1
+    return instructing >= (_CERTAIN_WORD if is_noise else _CHANCE_WORD)
+
+
+def is_made_up(features: Features) -> bool:
+    """Whether the value was typed as a stand-in: stock words, counting, or a repeat of the text nearby."""
     return (
-        instructing >= (_CERTAIN_WORD if is_noise else _CHANCE_WORD)
+        _instructs(features)
         or _stock_words(features) > 0.4
         or features["patterned"] > 0.45
         or (bool(features["echoed"]) and features["bits"] < _STRONG_BITS)

@@ -12,7 +12,7 @@ _ENDINGS = tuple(ending for endings in KINDS.values() for ending in endings)
 
 # How far before a value its name may start, in bytes and in identifiers (a type, a wrapper, `value:`).
 REACH = 160
-_MOST_IDENTIFIERS = 7
+_MOST_IDENTIFIERS = 8
 _IDENTIFIERS = translation(b" ", (IDENTIFIER + b".-", IDENTIFIER + b".-"))
 
 UNQUALIFIED, QUALIFIED, CONFIRMED = range(3)
@@ -27,7 +27,7 @@ class Name:
     def __init__(self, words: list[bytes], position: int, kind: str, word: bytes) -> None:
         glued = words[position][: words[position].rfind(word)]
         before = [*words[:position], glued] if glued else words[:position]
-        after = [later.rstrip(DIGITS) for later in words[position + 1 :] if not later.isdigit()]
+        after = [_stem(later) for later in words[position + 1 :] if not later.isdigit()]
         if kind == "session" and after == [b"id"]:
             after = []
         self.words = words
@@ -42,6 +42,11 @@ class Name:
             or (kind in ("key", "token") and not _WORDS["publishing"].isdisjoint(before))
             or (kind in ("key", "token") and not _WORDS["identifying"].isdisjoint(before[-1:]))
         )
+
+
+def _stem(word: bytes) -> bytes:
+    """`hash2` is `hash`, but `md5` is a word as it stands."""
+    return word if word in _WORDS["describing"] else word.rstrip(DIGITS)
 
 
 def _qualifier(before: list[bytes]) -> int:
@@ -91,6 +96,7 @@ def _names_a_thing(head: bytes, identifier: bytes, between: bytes) -> bool:
     return (
         identifier.rpartition(b".")[2] in _EXTENSIONS
         or (head.endswith(b"/") and (between in (b":", b" ") or b"," in between))
+        or head.endswith((b"checksum/", b"--- "))  # an annotation in Helm, a result of `go test`
         or (between.startswith(b"(") and not parse_name(identifier.rpartition(b".")[2]))
         or (head.endswith(b"::") and between.startswith((b'":', b"':")))
     )

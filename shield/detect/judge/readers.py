@@ -15,10 +15,11 @@ from shield.detect.judge.candidate import (
     URL,
     implied,
     named,
+    nearby,
 )
 from shield.detect.judge.harmless import is_expression, is_plain_words
 from shield.detect.judge.names import parse_name
-from shield.detect.judge.words import HEX, IDENTIFIER, LOWER, count_digits
+from shield.detect.judge.words import HEX, IDENTIFIER, LETTERS, LOWER, count_digits, listed_bytes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,16 +29,29 @@ if TYPE_CHECKING:
 
 # How far a reader looks for the other end of a URL's account, an element, or what its trigger matched.
 _REACH = 1024
+_SPACE = ord(" ")
+_SHORTEST_KEY, _SHORTEST_NEAR = 8, 12
+_KEY_SIZES = (16, 24, 32, 48, 64)
 
 
 def find_candidates(text: bytes, hits: list[tuple[int, int]], in_code: bool) -> list[Candidate]:
     """One candidate for each value. Of two readings, that of the later trigger is the more exact."""
     found: dict[int, Candidate] = {}
-    for index, end in sorted(hits):
-        candidate = READERS[index](text, end)
+    for end, index in {end: index for index, end in sorted(hits)}.items():
+        reader = READERS[index]
+        if in_code and reader is _setting and _is_variable(text, end - 4):
+            continue
+        candidate = reader(text, end)
         if candidate and not (in_code and _is_code(text, candidate)):
             found[candidate.start] = candidate
     return list(found.values())
+
+
+def _is_variable(text: bytes, start: int) -> bool:
+    """The commonest hit in a program, `password = other`, is told from its first characters."""
+    piece = text[start : start + 16]
+    rest = piece.lstrip(LETTERS)
+    return text[start - 1] == _SPACE and bool(rest) and not rest[:1].isdigit()
 
 
 def _is_code(text: bytes, candidate: Candidate) -> bool:
@@ -67,9 +81,28 @@ def _quoted(text: bytes, start: int) -> Candidate | None:
     return named(QUOTED, text, start, _end(text, start, spans.ENDS_WORD))
 
 
+def _quoted_key(text: bytes, end: int) -> Candidate | None:
+    start = spans.quoted_start(text, end - 1)
+    is_short = end - start <= _SHORTEST_KEY and text[start - 1] == text[end - 1]
+    return None if is_short else _quoted(text, start)
+
+
+def _near(text: bytes, end: int) -> Candidate | None:
+    start = spans.quoted_start(text, end - 1)
+    if end - start <= _SHORTEST_NEAR or text[start - 1] != text[end - 1]:
+        return None
+    return nearby(text, start, _end(text, start, spans.ENDS_WORD))
+
+
+def _setting(text: bytes, end: int) -> Candidate | None:
+    return _bare(text, end - 4)
+
+
 def _bare(text: bytes, start: int) -> Candidate | None:
     if text.startswith(b":-", start - 1):
         return None  # the default in `${NAME:-value}` starts after the hyphen, and has its own hit
+    if text.startswith(b"base64:", start):
+        start += len(b"base64:")
     if text.startswith(spans.ENTITIES, start):
         return None  # a quote in HTML
     if is_expression(text[start : spans.run_end(text, start, spans.ENDS_LINE_VALUE)]):
@@ -89,19 +122,20 @@ def _bare_token(text: bytes, end: int) -> Candidate | None:
 
 
 def _element(text: bytes, end: int) -> Candidate | None:
-    start = end - 4
-    closing = b"]]>" if text.endswith(b"CDATA[", 0, start) else b"</"
-    value, closed, _ = text[start : start + _REACH].partition(closing)
-    value = value.rstrip()
-    if not closed or b"<" in value or b"\n" in value:
-        return None
-    return named(APART, text, start, start + len(value))
+    left = max(end - _REACH, 0)
+    read = text[left : end - len(b"</")].rstrip()
+    opening = b"CDATA[" if read.endswith(b"]]>") else b">"
+    read = read.removesuffix(b"]]>")
+    _, opened, value = read.rpartition(opening)
+    return named(APART, text, left + len(read) - len(value.lstrip()), left + len(read)) if opened else None
 
 
 def _entry(text: bytes, end: int) -> Candidate | None:
     start, end = end - 4, _end(text, end - 4, spans.ENDS_LINE_VALUE)
-    is_code = not spans.closing_quote(text, start) and is_expression(text[start:end])
-    return None if is_code else named(APART, text, start, end)
+    if spans.closing_quote(text, start):
+        return named(APART, text, start, end)
+    value = text[start:end].rstrip(b",}")
+    return None if is_expression(value) else named(APART, text, start, start + len(value))
 
 
 def _header(text: bytes, end: int) -> Candidate | None:
@@ -110,7 +144,7 @@ def _header(text: bytes, end: int) -> Candidate | None:
     value = text[start:end].rstrip(b".:|")
     if value.rstrip(b"=").count(b"=") or (text.startswith(b'="', end - 1) and value[:-1].islower()):
         return None  # a parameter, as in `Bearer realm="api"`
-    if len(value) < 16 and not value[1:].translate(None, LOWER + b"-"):
+    if is_plain_words(value) or (len(value) < 20 and not value[1:].translate(None, LOWER)):
         return None  # prose
     scheme = text[max(start - 24, 0) : start].lower()
     return implied(HEADER, b"auth", text, start, start + len(value), scheme)
@@ -118,7 +152,7 @@ def _header(text: bytes, end: int) -> Candidate | None:
 
 def _url(text: bytes, end: int) -> Candidate | None:
     before = text[max(end - _REACH, 0) : end - 1]
-    user, colon, password = before.rpartition(b"/")[2].partition(b":")
+    user, colon, password = before.replace(b":\\/\\/", b"://").rpartition(b"://")[2].partition(b":")
     # A password may hold an @ of its own: the host follows the last one.
     rest = text[end : spans.run_end(text, end, spans.ENDS_WORD)].partition(b"/")[0].partition(b",")[0]
     stop = end + rest.rfind(b"@")
@@ -148,13 +182,35 @@ def _argument(text: bytes, end: int) -> Candidate | None:
     return implied(COMMAND, b"password", text, start, end, option)
 
 
+def _piped(text: bytes, end: int) -> Candidate | None:
+    left = max(end - _REACH, 0)
+    read, _, command = text[left:end].rpartition(b"|")
+    read = read.rstrip()
+    if read.endswith((b'"', b"'")):
+        stop = left + len(read) - 1
+        start = spans.quoted_start(text, stop)
+    else:
+        stop = left + len(read)
+        start = left + read.rfind(b" ") + 1
+        if not text.endswith((b"echo ", b"echo -n "), 0, start):
+            return None
+    if command.endswith(b"chpasswd"):
+        start += text[start:stop].find(b":") + 1
+    return None if b" " in text[start:stop] else implied(COMMAND, b"password", text, start, stop)
+
+
 def _sql(text: bytes, end: int) -> Candidate | None:
-    return implied(SQL, b"password", text, end - 4, _end(text, end - 4, spans.ENDS_WORD))
+    return implied(SQL, b"password", text, end - 4, _end(text, end - 4, spans.ENDS_SETTING))
 
 
 def _login(text: bytes, end: int) -> Candidate | None:
     start, end = end - 4, _end(text, end - 4, spans.ENDS_WORD)
-    return None if is_plain_words(text[start:end]) else implied(LOGIN, b"password", text, start, end)
+    value = text[start:end]
+    return (
+        None
+        if is_plain_words(value) or not value.isascii()
+        else implied(LOGIN, b"password", text, start, end)
+    )
 
 
 def _signing_key(text: bytes, end: int) -> Candidate | None:
@@ -163,18 +219,27 @@ def _signing_key(text: bytes, end: int) -> Candidate | None:
 
 def _byte_list(text: bytes, end: int) -> Candidate | None:
     read = text[max(end - _REACH, 0) : end]
-    start = end - len(read) + read.find(b"0x", max(map(read.rfind, (b"=", b":"))) + 1)
+    opening = max(map(read.replace(b"(byte)", b"      ").rfind, (b"{", b"[", b"(")))
+    start = end - len(read[opening + 1 :].lstrip().removeprefix(b"(byte)").lstrip())
     listed = text[start : start + spans.LONGEST_VALUE].replace(b"(byte)", b"      ")
-    length = len(listed) - len(listed.lstrip(HEX + b"x, \t\r\n"))
+    length = len(listed) - len(listed.lstrip(HEX + b"x-, \t\r\n"))
     value = listed[:length].rstrip(b", \t\r\n")
-    return named(BYTES, text, start, start + len(value)) if value.count(b"0x") >= 8 else None
+    # Decimal numbers are mostly codes and sizes, unless they are as many and as spread as a key's bytes.
+    numbers = listed_bytes(value)
+    is_key = len(numbers) >= 8 if b"0x" in value else len(numbers) in _KEY_SIZES and _is_spread(numbers)
+    return named(BYTES, text, start, start + len(value)) if is_key else None
+
+
+def _is_spread(numbers: list[int]) -> bool:
+    return len({number >> 5 for number in numbers}) > 5 and numbers != sorted(numbers)
 
 
 # In the order of the patterns in rules/triggers/judge.toml, which say how far into the value each ends.
 READERS: tuple[Callable[[bytes, int], Candidate | None], ...] = (
+    _near,
     lambda text, end: _quoted(text, end - 4),
-    lambda text, end: _quoted(text, end - 8),
-    lambda text, end: _bare(text, end - 4),
+    _quoted_key,
+    _setting,
     _bare_token,
     _element,
     _entry,
@@ -182,6 +247,7 @@ READERS: tuple[Callable[[bytes, int], Candidate | None], ...] = (
     _url,
     _data_source,
     _argument,
+    _piped,
     _sql,
     _login,
     _signing_key,

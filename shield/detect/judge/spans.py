@@ -18,8 +18,9 @@ _TOKEN_CHARACTERS = IDENTIFIER + b"+/=.~%|:-"
 ENDS_LINE_VALUE = translation(b".", (_BLANKS, b"!"))
 ENDS_WORD = translation(b".", (_BLANKS + b"\"'`\\<", b"!"))
 _ENDS_PARAMETER = translation(b".", (_BLANKS + b"\"'`\\<&", b"!"))
-_ENDS_SETTING = translation(b".", (_BLANKS + b"\"'`\\<;", b"!"))
+ENDS_SETTING = translation(b".", (_BLANKS + b"\"'`\\<;", b"!"))
 ENDS_TOKEN = translation(b"!", (_TOKEN_CHARACTERS, b"."))
+_QUOTES = translation(b".", (b"\"'`", b"!"))
 
 
 def closing_quote(text: bytes, start: int) -> bytes:
@@ -46,6 +47,16 @@ def quoted_end(text: bytes, start: int, quote: bytes) -> int:
     return end if end > 0 and text.find(b"\n", start, end) < 0 else start
 
 
+def quoted_start(text: bytes, end: int) -> int:
+    """Where the run without quotes that stops at `end` starts, or `end` if it is too long."""
+    for size in (_USUAL_VALUE, LONGEST_VALUE):
+        piece = text[max(end - size, 0) : end]
+        quote = piece.translate(_QUOTES).rfind(b"!")
+        if quote >= 0:
+            return end - len(piece) + quote + 1
+    return end
+
+
 def run_end(text: bytes, start: int, endings: bytes) -> int:
     """Where the first byte marked in `endings` is, or `start` if the run is too long."""
     for size in (_USUAL_VALUE, LONGEST_VALUE):
@@ -65,13 +76,13 @@ def bare_end(text: bytes, start: int) -> int:
     elif lead.endswith((b"?", b"&", b"&amp;")):
         endings = _ENDS_PARAMETER
     elif lead.endswith(b";") and before.endswith(b"="):
-        endings = _ENDS_SETTING
+        endings = ENDS_SETTING
     else:
         endings = ENDS_WORD
     value = _before_next_setting(text[start : run_end(text, start, endings)])
     if before.endswith(b"%3D"):
         value = value.partition(b"%26")[0]
-    if lead.endswith(b"${"):
+    if lead.endswith((b"${", b"={")):
         value = value.partition(b"}")[0]
     # What is left at the end belongs to the sentence, list or brackets around the value.
     return start + len(value.rstrip(b",;.)]}>" if lead else b",;"))

@@ -12,7 +12,7 @@ UNITS_PER_BIT = 8
 _ROWS = (LOWER, DIGITS + b"0", b"qwertyuiop", b"asdfghjkl", b"zxcvbnm", b"!@#$%^&*()", b"1qaz2wsx3edc")
 _RUNS = frozenset(
     row[start : start + 3] for way in _ROWS for row in (way, way[::-1]) for start in range(len(row) - 2)
-)
+) | {bytes([byte]) * 3 for byte in LOWER + DIGITS}
 UNLEET = bytes.maketrans(b"013457@$", b"oieastas")
 
 _DIGIT_BITS, _SEPARATOR_BITS, _SYMBOL_BITS, _SWITCH_BITS, _EXPECTED_BITS, _LEET_BITS = (
@@ -28,14 +28,15 @@ _LOWER, _UPPER, _DIGIT, _OTHER = b"aA0."
 
 
 class Surprise:
-    """Bits to guess the whole value, bits per letter, and the share of characters that count or repeat."""
+    """Bits to guess the value and a letter of it; the share that counts or repeats, and the longest count."""
 
-    __slots__ = ("bits", "letter_bits", "patterned")
+    __slots__ = ("bits", "letter_bits", "patterned", "counted")
 
-    def __init__(self, bits: float, letter_bits: float, patterned: float) -> None:
+    def __init__(self, bits: float, letter_bits: float, patterned: float, counted: int) -> None:
         self.bits = bits
         self.letter_bits = letter_bits
         self.patterned = patterned
+        self.counted = counted
 
 
 def measure(value: bytes, spelling: bytes) -> Surprise:
@@ -51,7 +52,7 @@ def measure(value: bytes, spelling: bytes) -> Surprise:
 def _measure(value: bytes, spelling: bytes) -> Surprise:
     lowered = value.lower()
     bits = letter_bits = 0.0
-    letters = patterned = index = 0
+    letters = patterned = index = counting = counted = 0
     previous = _OTHER
     for position, (symbol, shape) in enumerate(
         zip(value.translate(SYMBOLS), value.translate(SHAPES), strict=True)
@@ -69,9 +70,11 @@ def _measure(value: bytes, spelling: bytes) -> Surprise:
             cost += _SWITCH_BITS
         if position >= 2:
             recent = lowered[position - 2 : position + 1]
-            if recent in _RUNS or lowered.find(recent) < position - 2:
+            counting = counting + 1 if recent in _RUNS else 0
+            if counting or lowered.find(recent) < position - 2:
+                counted = max(counted, counting)
                 cost = _EXPECTED_BITS
                 patterned += 1
         bits += cost
         previous = shape
-    return Surprise(bits, letter_bits / max(letters, 1), patterned / len(value))
+    return Surprise(bits, letter_bits / max(letters, 1), patterned / len(value), counted)

@@ -20,13 +20,15 @@ def judge(text: bytes, path: str, hits: list[tuple[int, int]]) -> list[Match]:
 
 def _scored(candidates: list[Candidate], text: bytes, traits: frozenset[str]) -> list[Match]:
     # Most text that mentions credentials holds no candidate, and never pays for these.
-    from shield.detect.judge.features import describe
-    from shield.detect.judge.levels import grade
+    from shield.detect.judge.features import describe, describe_value
+    from shield.detect.judge.levels import grade, is_instruction
     from shield.detect.judge.model import load_model
 
     model = load_model()
     matches = []
     for candidate in candidates:
+        if is_instruction(describe_value(candidate, model.spelling)):
+            continue
         features = describe(candidate, text, traits, model.spelling)
         if graded := grade(candidate, features, traits, model):
             level, why = graded

@@ -25,6 +25,15 @@ def is_uuid(text: bytes) -> bool:
     return len(text) == 36 and text.translate(None, HEX) == b"----"
 
 
+def listed_bytes(text: bytes) -> list[int]:
+    """The bytes that `0x1f, 7, -3` lists. Empty if anything else is in the list."""
+    try:
+        numbers = [int(item, 0) for item in text.split(b",")]
+    except ValueError:
+        return []
+    return [number & 255 for number in numbers] if min(numbers) >= -128 and max(numbers) <= 255 else []
+
+
 def translation(default: bytes, *groups: tuple[bytes, bytes]) -> bytes:
     """A table for `bytes.translate`. Each group is some bytes and their images, or one image for all."""
     table = bytearray(default * 256)

@@ -93,8 +93,9 @@ def test_a_password_composed_by_a_person_blocks_except_as_a_local_default():
     assert levels(f"postgres://svc:{composed}@localhost/app", "config/production.yml") == []
 
 
-def test_a_list_of_bytes_is_a_key():
-    listed = ", ".join(f"0x{byte:02x}" for byte in Random(0).randbytes(32))
+@pytest.mark.parametrize("written", ["{:#04x}".format, str, lambda byte: str(byte - 128)])
+def test_a_list_of_bytes_is_a_key(written):
+    listed = ", ".join(map(written, Random(0).randbytes(32)))
     (match,) = Detector().find(f"static const uint8_t aes_key[32] = {{ {listed} }};\n".encode(), "a.c")
     assert (match.level, match.value) == ("block", listed.encode())
 
