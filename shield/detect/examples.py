@@ -16,7 +16,7 @@ from collections.abc import Callable
 from random import Random
 
 from shield.cache import load_data
-from shield.detect import checks_sums as sums
+from shield.detect.checks import sums
 from shield.detect.fake_keys import key_base64, key_pem
 from shield.errors import ShieldError
 from shield.places import data_path

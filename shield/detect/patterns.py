@@ -49,7 +49,7 @@ def trigger_of(rule: dict[str, Any]) -> str:
 
 def rule_matches(rule: dict[str, Any], text: bytes, first_hit: int) -> Iterator[Match]:
     """A built-in rule's matches in the text. Those that pass have the level PASS."""
-    from shield.detect.checks_common import ONLY_WARN, is_mid_random_run
+    from shield.detect.checks.common import ONLY_WARN, is_mid_random_run
 
     flag, starts_word, body = _split(rule["pattern"])
     regex = compile_regex(f"(?m){flag}{_WORD_START if starts_word else ''}({body})")
@@ -77,7 +77,7 @@ def _weigh(rule: dict[str, Any], value: bytes, text: bytes, start: int) -> tuple
         return PASS, ""
     if "check" not in rule:
         return level, ""
-    from shield.detect.checks import CHECKS
+    from shield.detect.checks.registry import CHECKS
 
     checked, why = CHECKS[rule["check"]](value, text, start)
     return (level if checked == BLOCK else checked), why

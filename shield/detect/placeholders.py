@@ -5,6 +5,7 @@ A real token that passed for one would leak, so each test is one that random cha
 
 from __future__ import annotations
 
+import functools
 import hashlib
 import re
 
@@ -35,13 +36,19 @@ _UNPRONOUNCEABLE = re.compile(
     rb"(?i)[^aeiouy]{5}|^[^aeiouy]+$|q[^u]|[jqvwxz][^aeiouy]{2}|[^aeiouy][jqxz][^aeiouy]"
 )
 _DIGITS_IN_WORD = re.compile(rb"[A-Za-z][0-9]+(?=[A-Za-z])")
+_RAISED = bytes((byte + 128) % 256 for byte in range(256))
+# The same character, the next one, or back from 9 to 0.
+_COUNTING_STEPS = bytes(ord("+" if step - 128 in (0, 1, -9) else " ") for step in range(256))
 _PREFIX = re.compile(rb"(?:https?://[^/]+/(?:[a-z]+/)*)?(?:[a-z]{1,12}[0-9]{0,2}[_.-]|[A-Z]{1,12}[_.-])*")
 
 
 def is_placeholder(value: bytes) -> bool:
     """Whether a value in a credential's format is filler, words or a vendor's published example."""
-    if is_documented_example(value):
-        return True
+    return is_documented_example(value) or _is_filler(value)
+
+
+@functools.lru_cache(maxsize=256)
+def _is_filler(value: bytes) -> bool:
     if len(value) > LONGEST_PLACEHOLDER:
         return is_patterned(value[-LONGEST_PLACEHOLDER:])
     return bool(_MARKER.search(value)) or is_patterned(value) or is_wording(value)
@@ -72,13 +79,15 @@ def is_wording(value: bytes) -> bool:
     if _spoken_letters(separated) >= 0.6 * characters:
         return True
     # With only letter case between the words, chance forms some too: ask for more of them.
-    joined = _WORD.findall(value)
-    is_unbroken = len(_DIGITS_IN_WORD.findall(value)) <= 1
-    return is_unbroken and _spoken_letters(joined, capitals=False) >= max(0.9 * characters, 20)
+    if characters < 20 or len(_DIGITS_IN_WORD.findall(value)) > 1:
+        return False
+    return _spoken_letters(_WORD.findall(value), capitals=False) >= max(0.9 * characters, 20)
 
 
 def _spoken_letters(words: list[bytes], capitals: bool = True) -> int:
     """The length of the pronounceable words, if they are several, not tiny, and a quarter vowels."""
+    if len(words) < 3:
+        return 0
     spoken = [
         word
         for word in words
@@ -91,20 +100,21 @@ def _spoken_letters(words: list[bytes], capitals: bool = True) -> int:
 
 def _counted(body: bytes, stride: int, run: int) -> set[int]:
     """Positions in runs where each character equals or follows the one `stride` before it."""
-    positions: set[int] = set()
-    start = 0
-    for index in range(stride, len(body)):
-        before, current = body[index - stride], body[index]
-        if current - before not in (0, 1) and (before, current) != (ord("9"), ord("0")):
-            start = index - stride + 1
-        elif index - start + 1 >= run:
-            positions.update(range(index - run + 1, index + 1))
-    return positions
+    # As big numbers, all the characters are subtracted at once. Each step is at least 1, so none borrows.
+    earlier, later = body[:-stride], body[stride:]
+    steps = (int.from_bytes(later.translate(_RAISED)) - int.from_bytes(earlier)).to_bytes(len(later))
+    marks = steps.translate(_COUNTING_STEPS)
+    if marks.find(b"+" * (run - stride)) < 0:
+        return set()
+    stretches = re.finditer(rb"\+{%d,}" % (run - stride), marks)
+    return {index for stretch in stretches for index in range(stretch.start(), stretch.end() + stride)}
 
 
 def _repeated(body: bytes, length: int = 5) -> set[int]:
     """Positions in stretches that came earlier."""
     positions: set[int] = set()
+    if len(set(zip(*[body[shift:] for shift in range(length)], strict=False))) > len(body) - length:
+        return positions
     seen: set[bytes] = set()
     for index in range(len(body) - length + 1):
         stretch = body[index : index + length]

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from shield.detect.catalog import read_rules
-from shield.detect.checks import CHECKS
+from shield.detect.checks.registry import CHECKS
 from shield.detect.detector import Detector
 from shield.detect.examples import expand, sample
 from shield.detect.selftest import failures

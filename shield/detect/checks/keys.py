@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from shield.detect.checks_common import ONLY_WARN, Outcome, around, decode_base64
+from shield.detect.checks.common import ONLY_WARN, Outcome, around, decode_base64
 from shield.detect.placeholders import is_placeholder
 from shield.model import BLOCK, WARN
 
@@ -17,6 +17,7 @@ RSA_FIRST_LINES = 100
 # An OpenSSH key starts with its public half, which takes at least this many characters.
 OPENSSH_PUBLIC_PART = 215
 
+_CAPITALS = bytes(range(ord("A"), ord("Z") + 1))
 _ARMOUR = re.compile(rb"-{4,} ?(?:BEGIN|END)[A-Z0-9 ]+-*")
 _LINE_BREAK_ESCAPE = re.compile(rb"\\+(?:[nrt]|u000[aAdD])|%0[aAdD]")
 _BASE64_RUN = re.compile(rb"[A-Za-z0-9+/]{16,}")
@@ -83,7 +84,7 @@ def _body_runs(key: bytes) -> list[bytes]:
 
 def _is_key_material(run: bytes) -> bool:
     """Base64 of random bytes, as opposed to names in code, filler, or the hex of a header."""
-    capitals = sum(map(run.count, range(ord("A"), ord("Z") + 1)))
+    capitals = len(run) - len(run.translate(None, _CAPITALS))
     if not 0.1 * len(run) < capitals < 0.9 * len(run) or len(set(run)) < min(len(run) // 3, 32):
         return False
     return not is_placeholder(run)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from shield.detect.checks_common import Outcome, before
+from shield.detect.checks.common import Outcome, before
 from shield.model import BLOCK
 
 _PUBLIC_NAME = re.compile(

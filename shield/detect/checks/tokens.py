@@ -5,9 +5,9 @@ from __future__ import annotations
 import base64
 import re
 
-from shield.detect import checks_sums as sums
-from shield.detect.checks_common import ONLY_WARN, Outcome, around, before, decode_base64
-from shield.detect.checks_context import mixed_case, random_body
+from shield.detect.checks import sums
+from shield.detect.checks.common import ONLY_WARN, Outcome, around, before, decode_base64
+from shield.detect.checks.context import mixed_case, random_body
 from shield.detect.placeholders import is_placeholder
 from shield.model import BLOCK, WARN
 

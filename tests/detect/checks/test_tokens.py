@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from shield.detect import checks_sums as sums
+from shield.detect.checks import sums
 from shield.detect.detector import Detector
 from shield.detect.examples import expand
 

@@ -7,10 +7,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from shield.detect import checks_context as context
-from shield.detect import checks_keys as keys
-from shield.detect import checks_tokens as tokens
-from shield.detect.checks_common import Outcome
+from shield.detect.checks import context, keys, tokens
+from shield.detect.checks.common import Outcome
 
 CHECKS: dict[str, Callable[[bytes, bytes, int], Outcome]] = {
     check.__name__: check
