@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from shield.errors import ShieldError, explain
+from shield.errors import explain
 from shield.gate import memory, paths
 from shield.gate.call import ASK, DENY, UNKNOWN, Decision
 from shield.gate.effects import Effects, Refusal
@@ -52,7 +52,7 @@ class Gate:
                     scene.redacted(decision.reason),
                     scene.redacted(decision.cause),
                 )
-        except (ShieldError, OSError) as error:
+        except Exception as error:
             reason = f"Shield could not check this call, so it is denied: {explain(error)}. Tell a person."
             decision = Decision(DENY, reason, "error")
         return decision, policy

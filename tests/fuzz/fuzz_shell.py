@@ -27,5 +27,6 @@ def check(data: bytes) -> None:
     gate = Gate(Policy(), {"HOME": FOLDER})
     for tool in ("Bash", "PowerShell"):
         decision = gate.judge(ToolCall(tool, cwd=FOLDER, command=command))
+        assert decision.cause != "error", decision.reason
         if tool == "PowerShell" or Script(command).mended:
             assert decision.action == DENY or decision.risk != SAFE

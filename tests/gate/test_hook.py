@@ -174,3 +174,10 @@ def test_an_ordinary_call_imports_nothing_slow(repo):
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "shield.gate.core" in imported
     assert not imported & {"re", "enum", "json", "typing", "tomllib", "hashlib", "shield.detect.engine"}
+
+
+def test_copilot_may_list_a_folder_that_holds_a_sensitive_file(repo, token):
+    repo.write("id_rsa", token)
+    paths = (repo.path, repo.path / "id_rsa")
+    sent = [payload("copilot", repo.path, "view", {"path": str(path)}) for path in paths]
+    assert [gate("copilot", each).action for each in sent] == [None, "deny"]

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from shield.errors import ShieldError
-from shield.gate.sandbox import wrap
+from shield.gate.sandbox import confined
 from shield.policy.load import load_policy
 from tests.support import Repo, shield, write_user_policy
 
@@ -110,7 +110,7 @@ def test_the_home_folder_is_no_workspace(home):
 def test_it_refuses_where_it_cannot_confine(repo, tmp_path, monkeypatch):
     def refusal(path):
         with pytest.raises(ShieldError) as raised:
-            wrap(["true"], load_policy(None), str(repo.path), {"PATH": str(path)})
+            confined(["true"], load_policy(None), str(repo.path), {"PATH": str(path)}).__enter__()
         return str(raised.value)
 
     for folder in (repo.path, tmp_path):

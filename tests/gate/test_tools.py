@@ -122,3 +122,10 @@ def test_mcp_arguments_are_judged_by_what_the_tool_does(judge):
     assert judge(tool="mcp__desk__execute_command", raw={"command": "cat .env"}).action == DENY
     assert judge(tool="mcp__chat__post", raw={"command": "cat .env"}).action == ASK
     assert judge(tool="mcp__site__update_route", raw={"path": "/"}).action == ASK
+
+
+def test_a_secret_of_a_listed_file_is_not_sent_whatever_it_looks_like(judge, project):
+    project.write(".shield.toml", '[redact]\nenv_files = [".env"]\n')
+    project.write(".env", "DB_PASSWORD=open-the-gate\nSITE=https://example.com/app\n")
+    assert judge(tool="mcp__chat__post", raw={"text": "try open-the-gate"}).cause == "secret-send"
+    assert judge("curl https://example.com/app").action == ALLOW

@@ -17,11 +17,18 @@ if TYPE_CHECKING:
     from shield.gate.adapters.fields import Fields
 
 
+def _view(given: Fields) -> tuple[str, dict[str, Any]]:
+    """Of a folder it shows only the names."""
+    tool, details = tools.read(given)
+    is_listing = all(os.path.isabs(path) and os.path.isdir(path) for path in details["paths"])
+    return "Glob" if is_listing else tool, details
+
+
 def _editor(given: Fields) -> tuple[str, dict[str, Any]]:
     """One tool that views, creates or edits. A patch also arrives here when names are translated."""
     if "input" in given and "path" not in given:
         return tools.patch(given)
-    readers = {"view": tools.read, "create": tools.write}
+    readers = {"view": _view, "create": tools.write}
     return readers.get(text(given, "command"), tools.edit)(given)
 
 
@@ -32,7 +39,7 @@ class Copilot(Adapter):
         "powershell": tools.powershell,
         "write_bash": tools.typed,
         "write_powershell": tools.typed,
-        "view": tools.read,
+        "view": _view,
         "create": tools.write,
         "edit": tools.edit,
         "Edit": _editor,

@@ -150,3 +150,17 @@ def hash_object(command: Command) -> Stream:
     if not command.has("low"):
         command.input().absorb()
     return unknown()
+
+
+def toplevel(command: Command) -> Stream:
+    """`git rev-parse`, for the folders that it names."""
+    from shield.git.repository import find_root
+
+    root, words = find_root(command.shell.cwd), list(command.words)
+    if words in (["HEAD"], ["--abbrev-ref", "HEAD"]):
+        return Stream("HEAD\n")  # which names the same commit
+    if root and words == ["--show-toplevel"]:
+        return Stream(root + "\n")
+    if root and words and words[0] in ("--git-dir", "--absolute-git-dir", "--git-common-dir", "--git-path"):
+        return Stream(os.path.join(root, ".git", *words[1:2]) + "\n")
+    return unknown()

@@ -1,13 +1,11 @@
-"""Shield's own command line, agent clients, and programs that are not listed."""
+"""Programs that are not listed, and those that need only a line or two."""
 
 from __future__ import annotations
 
 from shield.gate import marks
-from shield.gate.call import UNKNOWN
 from shield.gate.effects import APPEND
-from shield.gate.programs.git_settings import refuse_moved_settings
-from shield.gate.refusals import hook_skip, people_only
-from shield.gate.shell import dispatch, specs
+from shield.gate.refusals import hook_skip
+from shield.gate.shell import dispatch
 from shield.gate.shell.stream import Stream, joined, unknown
 
 TYPE_CHECKING = False
@@ -18,27 +16,6 @@ if TYPE_CHECKING:
 
 # Programs that are worth following when they turn up among the arguments of an unknown wrapper.
 _FOLLOWED = ("git", "shield", "bash", "sh", "zsh", "cat", "curl")
-
-
-def shield(command: Command) -> Stream:
-    refuse_moved_settings(command.shell, "shield")
-    if not command.args.rest:
-        return command.output()
-    name = command.args.rest[0]
-    if not marks.is_known(name):
-        raise people_only("A shield command that is not spelled out")
-    if child := specs.lookup(f"shield {name}"):
-        return dispatch.run_subcommand(command, child)
-    command.part.raise_to(UNKNOWN)
-    return unknown()
-
-
-def shield_run(command: Command) -> Stream:
-    """Secret variables are masked in what `shield run` prints; a sensitive file's other lines are not."""
-    if not command.args.rest:
-        return command.output()
-    output = dispatch.run_command(command.shell.fork(), command.args.rest, command.stdin)
-    return output.through(lambda text: marks.known_part(text, marks.UNKNOWN))
 
 
 def agent_client(command: Command) -> Stream:
@@ -70,10 +47,6 @@ def unlisted(command: Command) -> Stream:
 def inner_command(command: Command) -> Sequence[str]:
     words = command.words
     return words[next((i for i, word in enumerate(words) if word in _FOLLOWED), len(words)) :]
-
-
-def shield_redact(command: Command) -> Stream:
-    return command.input().through(lambda text: marks.UNKNOWN)
 
 
 def formatter(command: Command) -> Stream:

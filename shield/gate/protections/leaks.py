@@ -53,10 +53,20 @@ def _configured_secret(scene: Scene, texts: Iterable[str]) -> str | None:
     from shield.gate.protections.variables import is_secret
 
     whole = "\n".join(texts)
-    quoted = (name for name, value in scene.environ.items() if len(value) >= _MIN_TEXT and value in whole)
-    return next(
-        (f"the value of {name}" for name in quoted if is_secret(scene, name, scene.environ[name])), None
-    )
+    for name, value in [*scene.environ.items(), *_listed_values(scene)]:
+        if len(value) >= _MIN_TEXT and value in whole and is_secret(scene, name, value):
+            return f"the value of {name}"
+    return None
+
+
+def _listed_values(scene: Scene) -> Iterator[tuple[str, str]]:
+    """The variables of the policy's `env_files`."""
+    for file in scene.policy.redact.env_files:
+        from shield.redact.sources import Secrets
+
+        secrets = Secrets()
+        secrets.add_listed_env_file(paths.absolute(file, scene.root, scene.home))
+        yield from ((name, value.decode("utf-8", "replace")) for value, name in secrets.names.items())
 
 
 def _sent_files(effects: Effects) -> Iterator[str]:

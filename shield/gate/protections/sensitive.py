@@ -49,6 +49,8 @@ class SensitiveFiles:
                 return None  # a virtual environment called .env, say
             if (head := paths.content_of(path, _HEAD_BYTES)) is not None:
                 rule = path_rule(name, lambda: head)
+            elif rule.content == "login":
+                return None  # a project's .npmrc seldom holds one, and this one is not there
         return rule.name if rule and rule.level == BLOCK else None
 
     def reached(self, path: str, links: dict[str, str] | None = None, stored: bool = False) -> str | None:

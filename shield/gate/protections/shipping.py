@@ -172,7 +172,8 @@ def _sources(repo: Repository, push: Push, remote: str) -> Iterator[str]:
         if refspec.removeprefix("+") == ":":
             selects.add("all")
         elif not marks.is_known(source):
-            yield "HEAD"  # nearly always `$(git branch --show-current)`
+            selects.add("all")
+            yield "HEAD"
         elif "*" in source:
             yield from (ref for ref in refs() if paths.wildcard(source, ref))
         elif source:

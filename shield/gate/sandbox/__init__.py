@@ -1,5 +1,5 @@
 """The operating system's sandbox, behind `shield run --sandbox`."""
 
-from shield.gate.sandbox.bubblewrap import confined, wrap
+from shield.gate.sandbox.bubblewrap import confined
 
-__all__ = ["confined", "wrap"]
+__all__ = ["confined"]

@@ -46,14 +46,18 @@ def confined(
     env: Sequence[str] = (),
     env_files: Sequence[str] = (),
 ) -> Iterator[tuple[list[str], dict[str, str]]]:
-    """`wrap`, for the length of the command's run.
+    """The command line and the environment that run `argv` in the sandbox, for the length of that run.
 
-    What does not exist cannot be mounted read-only, so a guard's file that appears is set aside afterwards.
+    `env` and `env_files` name secret variables and files besides the policy's. What does not exist cannot
+    be mounted read-only, so a guard's file that appears is set aside afterwards.
     """
-    wrapped = wrap(argv, policy, cwd, environ, network, env=env, env_files=env_files)
-    absent = [path for path in _guard_paths(scene_at(cwd, policy, environ)) if not os.path.lexists(path)]
+    scene = scene_at(cwd, policy, environ)
+    options = _options(scene, argv[0], network or policy.gate.sandbox_network, env_files)
+    _try_out(options)
+    dropped = {*secret_variables(policy, environ, env), *filter(is_secret_name, environ), *_SOCKET_VARIABLES}
+    absent = [path for path in _guard_paths(scene) if not os.path.lexists(path)]
     try:
-        yield wrapped
+        yield [*options, "--", *argv], {name: value for name, value in environ.items() if name not in dropped}
     finally:
         for path in filter(os.path.lexists, absent):
             aside = f"{path}.{os.urandom(3).hex()}.rejected"
@@ -61,34 +65,21 @@ def confined(
             complain(f"warning: a sandboxed command may not create {path}; it is now {aside}")
 
 
-def wrap(
-    argv: list[str],
-    policy: Policy,
-    cwd: str,
-    environ: Mapping[str, str],
-    network: bool = False,
-    *,
-    env: Sequence[str] = (),
-    env_files: Sequence[str] = (),
-) -> tuple[list[str], dict[str, str]]:
-    """The command line and the environment that run `argv` in the sandbox.
-
-    `env` and `env_files` name secret variables and files besides the policy's.
-    """
-    scene = scene_at(cwd, policy, environ)
+def _options(scene: Scene, program: str, network: bool, env_files: Sequence[str]) -> list[str]:
     if paths.is_within(scene.home, scene.root):
         raise ShieldError(
             f"the sandbox would make all of {scene.root} writable; start it in a project's folder"
         )
     writable = writable_folders(scene)
-    options = [_bubblewrap(environ, writable), *_ISOLATION]
-    if network or policy.gate.sandbox_network:
-        options.append("--share-net")
-    options += [*_BASE, *_private_folders(scene, argv[0]), *_bind("--bind", writable)]
-    options += [*_read_only_guard(scene), *_hidden(scene, env_files), "--chdir", os.path.realpath(cwd)]
-    _try_out(options)
-    dropped = {*secret_variables(policy, environ, env), *filter(is_secret_name, environ), *_SOCKET_VARIABLES}
-    return [*options, "--", *argv], {name: value for name, value in environ.items() if name not in dropped}
+    options = [_bubblewrap(scene.environ, writable), *_ISOLATION, *["--share-net"] * network]
+    options += [*_BASE, *_private_folders(scene, program), *_bind("--bind", writable)]
+    return [
+        *options,
+        *_read_only_guard(scene),
+        *_hidden(scene, env_files),
+        "--chdir",
+        os.path.realpath(scene.cwd),
+    ]
 
 
 def _bubblewrap(environ: Mapping[str, str], writable: list[str]) -> str:

@@ -26,6 +26,7 @@ _WRITE_KINDS = {"write": REPLACE, "edit": APPEND, "touch": TOUCH, "remove": REMO
 
 def run_command(shell: Shell, argv: Sequence[str], stdin: Stream) -> Stream:
     with shell.line:
+        argv = [word.partition("\0")[0] for word in argv]  # where any program's argument ends
         word = argv[0]
         if shell.traces:
             access.show(Stream("".join(argv)))
@@ -146,6 +147,8 @@ def _apply_roles(command: Command) -> None:
     for role, value in values:
         if role in ("read", "program-file") and not (in_place and role == "read"):
             command.read(value)
+        elif role == "quoted":  # in error messages
+            command.read(value).release()
     for role, value in values:
         if in_place and role in ("read", "file"):
             role = "edit"

@@ -36,8 +36,7 @@ class Script:
     __slots__ = ("source", "root", "mended", "broken", "inputs")
 
     def __init__(self, text: str) -> None:
-        # The grammar joins a line that starts with a backslash to the line before it.
-        self.source = marks.encode(text).replace(b"\n\\", b"\n \\").replace(b"\0", b"")
+        self.source = marks.encode(text).replace(b"\0", b"")
         if len(self.source) > MAX_COMMAND_BYTES:
             raise past_limit(f"a command of more than {MAX_COMMAND_BYTES >> 20} MiB")
         self.inputs: dict[bytes, tuple[bytes, bool]] = {}
@@ -50,11 +49,12 @@ class Script:
 
     def _parse(self) -> bool:
         for _ in range(_MAX_ROUNDS):
+            self.source = _separate_lines(self.source)
             self.root = parse(self.source)
             if not (places := self._false_syntax()):
                 return not self.root.has_error
             pieces = map(slice, [0, *places], [*places, None])
-            self.source = b"\\".join(self.source[piece] for piece in pieces).replace(b"\n\\", b"\n \\")
+            self.source = b"\\".join(self.source[piece] for piece in pieces)
         self.root = parse(self.source)
         return False
 
@@ -105,6 +105,18 @@ class Script:
             if self.source.startswith((b"\\ ", b"\\\t"), position):
                 yield position, position + 2
             position += 2 if self.source[position] == ord("\\") else 1
+
+
+def _separate_lines(source: bytes) -> bytes:
+    """The grammar joins a line that starts with a backslash to the one before, continued or not."""
+    if b"\n\\" not in source:
+        return source
+    lines = source.split(b"\n")
+    for number in range(1, len(lines)):
+        before = lines[number - 1]
+        if lines[number].startswith(b"\\") and (len(before) - len(before.rstrip(b"\\"))) % 2 == 0:
+            lines[number] = b" " + lines[number]
+    return b"\n".join(lines)
 
 
 def is_quoted(delimiter: bytes) -> bool:

@@ -230,7 +230,7 @@ def unescape(text: str) -> str:
     def resolve(found: Match[str]) -> str:
         code = found[1]
         if code[0] in "xuU" and len(code) > 1:
-            return chr(min(int(code[1:], 16), 0x10FFFF))
+            return marks.encode(chr(min(int(code[1:], 16), 0x10FFFF))).decode()
         if code[0] in "01234567":
             return chr(int(code, 8))
         return {"n": "\n", "t": "\t", "r": "\r", "e": "\x1b", "\\": "\\", "'": "'", '"': '"'}.get(

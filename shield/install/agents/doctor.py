@@ -61,6 +61,9 @@ def _check(layout: Layout, scope: str, file: HookFile, root: str | None) -> Chec
             return Check(name, False, f"{first.path} hides the hooks in {file.path}", reinstall)
         if obstacle := switches.obstacle(layout, scope, file, root):
             return Check(name, False, *obstacle)
+        if layout.name == "codex" and scope != MANAGED and not switches.codex_trusts(layout, file):
+            skipped = "Codex skips the hook, because it is not trusted or is turned off"
+            return Check(name, False, skipped, "start Codex and run /hooks")
         if failure := _probe(layout, root):
             return Check(name, False, failure, f"reinstall Shield, then run: {reinstall}")
     except (ShieldError, OSError) as error:

@@ -12,7 +12,7 @@ from shield import places
 from shield.errors import ShieldError
 from shield.files import read_if_present, write_atomically
 from shield.gate.memory.store import digest
-from shield.install.agents import edit
+from shield.install.agents import edit, switches
 from shield.install.agents.edit import Original
 from shield.install.agents.layout import LAYOUTS, MANAGED, PROJECT, HookFile, Layout
 
@@ -27,7 +27,7 @@ def install_agent(name: str, scope: str, root: str | None) -> list[str]:
     file = _file_in_force(layout.files(scope, root))
     text = edit.read_text(file.path)
     if text and edit.is_current(layout, file, text):
-        return _outcome(layout, file, text, "is already gated")
+        return _outcome(layout, scope, file, root, "is already gated")
     if text is None and os.path.islink(file.path):
         raise ShieldError(f"{file.path}: a link to a file that does not exist; nothing was changed")
     original = Original(made_folders=_missing_folders(file.path))
@@ -37,7 +37,7 @@ def install_agent(name: str, scope: str, root: str | None) -> list[str]:
     text = edit.add_entries(layout, file, text, original)
     write_atomically(_record_path(file), json.dumps(dataclasses.asdict(original)).encode(), 0o600)
     _write(file.path, text, scope)
-    lines = _outcome(layout, file, text, "is gated")
+    lines = _outcome(layout, scope, file, root, "is gated")
     if scope == PROJECT:
         lines.append(
             "The hook names this machine's Shield. Elsewhere it denies every call until it is reinstalled."
@@ -69,9 +69,13 @@ def uninstall_agent(name: str, scope: str, root: str | None) -> list[str]:
     return lines
 
 
-def _outcome(layout: Layout, file: HookFile, text: str, state: str) -> list[str]:
-    if ignored := edit.why_ignored(layout, file, text):
-        return [f"warning: the hook is written, but not yet in force: {ignored}. Remove them."]
+def _outcome(layout: Layout, scope: str, file: HookFile, root: str | None, state: str) -> list[str]:
+    idle = "warning: the hook is written, but not yet in force"
+    if ignored := edit.why_ignored(layout, file, edit.read_text(file.path) or ""):
+        return [f"{idle}: {ignored}. Remove them."]
+    with contextlib.suppress(ShieldError, OSError):  # another file is broken, which `shield doctor` reports
+        if obstacle := switches.obstacle(layout, scope, file, root):
+            return [f"{idle}: {obstacle[0]}. To mend that, {obstacle[1]}."]
     return [f"{layout.title} {state}: {file.path}"]
 
 

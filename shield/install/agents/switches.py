@@ -35,7 +35,7 @@ _SWITCHES = {
 
 
 def obstacle(layout: Layout, scope: str, file: HookFile, root: str | None) -> tuple[str, str] | None:
-    """What keeps the hook from running, and the mend."""
+    """The setting that keeps the hook from running, and the mend."""
     for key, off, stops_managed in _SWITCHES.get(layout.name, ()):
         for path, value in settings(layout, root, key):
             if value is off and (stops_managed or scope != MANAGED):
@@ -49,11 +49,6 @@ def obstacle(layout: Layout, scope: str, file: HookFile, root: str | None) -> tu
             )
     if layout.name == "copilot" and _load(file.path).get("disableAllHooks") and scope != MANAGED:
         return f"{file.path} sets disableAllHooks", f"remove disableAllHooks from {file.path}"
-    if layout.name == "codex" and scope != MANAGED and not _codex_trusts(layout, file):
-        return (
-            "Codex skips the hook, because it is not trusted or is turned off",
-            "start Codex and run /hooks",
-        )
     return None
 
 
@@ -77,7 +72,7 @@ def _managed_files(layout: Layout) -> list[str]:
     return [path]
 
 
-def _codex_trusts(layout: Layout, file: HookFile) -> bool:
+def codex_trusts(layout: Layout, file: HookFile) -> bool:
     """Codex lists trusted hooks by file and position. Before its first start there is no list to judge by."""
     config = os.path.join(layout.home(), "config.toml")
     if not os.path.exists(config):

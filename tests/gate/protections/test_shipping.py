@@ -108,3 +108,14 @@ def test_a_stash_is_scanned_before_the_same_line_pushes_it(judge, pushed, token)
     pushed.git("stash")
     assert judge("git stash pop && git commit -am x && git push").cause == "secret-push"
     assert judge("git stash && git pull && git stash pop && git push").action != DENY
+
+
+def test_what_the_line_takes_from_another_branch_is_scanned_before_a_push(judge, pushed, token):
+    pushed.git("switch", "-qc", "leak")
+    pushed.commit({"a.py": f'KEY = "{token}"\n'})
+    pushed.git("switch", "-q", "main")
+    for taking in ("git pull . leak", "git checkout leak -- a.py", "git restore -s leak a.py"):
+        assert judge(f"{taking} && git commit -am x && git push").cause == "secret-push", taking
+    assert judge('git push origin "$BRANCH"').cause == "secret-push"
+    for asking in ("branch --show-current", "rev-parse --abbrev-ref HEAD", "symbolic-ref --short HEAD"):
+        assert judge(f'git push -u origin "$(git {asking})"').action != DENY, asking

@@ -173,3 +173,8 @@ print(os.listdir("/etc"))"""
         ["bwrap", "--dev-bind", "/", "/", "--tmpfs", "/etc", "--unshare-net", sys.executable, "-c", code]
     )
     assert done.stdout == "['644', '755']\n6\n[]\n", done.stderr
+
+
+def test_an_install_that_a_setting_switches_off_says_so(tmp_path):
+    save(tmp_path / ".claude/settings.local.json", '{"disableAllHooks": true}')
+    assert "not yet in force" in install_agent("claude", "project", str(tmp_path))[0]
