@@ -12,8 +12,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping
 
-__all__ = ["Secrets", "is_secret_name"]
-
 MIN_SIZE = 4
 MAX_SIZE = 64 << 10
 MAX_ENV_FILE_SIZE = 16 << 20

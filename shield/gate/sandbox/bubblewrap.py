@@ -19,7 +19,7 @@ from shield.gate.protections.workspace import temporary_folders
 from shield.gate.sandbox.reach import scene_at, secret_variables, sensitive_files, writable_folders
 from shield.gate.scene import Scene
 from shield.policy.schema import Policy
-from shield.redact.sources import is_secret_name
+from shield.redact.names import is_secret_name
 from shield.terminal import complain
 
 # bubblewrap takes at most 9,000 arguments.
