@@ -1,11 +1,11 @@
 """Regular expressions for the hot paths: the standard library's C engine, without the cost of importing `re`.
 
 Importing `re` and compiling a few patterns takes as long as starting Python, so the compiled form is cached.
+That form is private to CPython. It is used only if it proves equal to what `re.compile` gives.
 """
 
 from __future__ import annotations
 
-import _sre  # type: ignore[import-not-found,unused-ignore]
 import zlib
 
 from shield import cache
@@ -24,23 +24,22 @@ def constant(pattern: str) -> Pattern[str]:
 
 
 def program(pattern: str) -> Program:
-    """What `re.compile` hands to the engine, in a form that can be cached for this version of Python."""
-    from re import _compiler, _parser  # type: ignore[attr-defined]
+    """What `re.compile` hands to the engine, to be cached for this version of Python; or else the pattern."""
+    import re
 
-    parsed = _parser.parse(pattern)
-    names = {index: name for name, index in parsed.state.groupdict.items()}
-    code = [int(word) for word in _compiler._code(parsed, 0)]
-    groups = parsed.state.groups
-    return (
-        pattern,
-        int(parsed.state.flags),
-        code,
-        groups - 1,
-        parsed.state.groupdict,
-        tuple(map(names.get, range(groups))),
-    )
+    expected = re.compile(pattern)
+    try:
+        from re import _compiler, _parser  # type: ignore[attr-defined]
+
+        code = [int(word) for word in _compiler._code(_parser.parse(pattern), 0)]
+        names = {index: name for name, index in expected.groupindex.items()}
+        by_index = tuple(map(names.get, range(expected.groups + 1)))
+        compiled = pattern, int(expected.flags), code, expected.groups, dict(expected.groupindex), by_index
+        return compiled if load(compiled) == expected else (pattern,)
+    except Exception:
+        return (pattern,)
 
 
 def load(compiled: Program) -> Pattern[str]:
-    loaded: Pattern[str] = _sre.compile(*compiled)  # type: ignore[attr-defined,unused-ignore]
+    loaded: Pattern[str] = __import__("_sre" if compiled[1:] else "re").compile(*compiled)
     return loaded

@@ -32,3 +32,8 @@ except ValueError: print("refused")"""
         run([sys.executable, "-S", "-c", code], env={"PYTHONPATH": f"{places.PACKAGE}/.."}).stdout
         == "refused\n"
     )
+
+
+def test_it_works_on_a_python_whose_codec_differs(monkeypatch):
+    monkeypatch.setitem(sys.modules, "_json", None)
+    assert leanjson.loads(leanjson.dumps({"b": [1], "a": "é"}, sort_keys=True)) == {"a": "é", "b": [1]}

@@ -1,4 +1,5 @@
 import re
+import sys
 
 import pytest
 
@@ -18,3 +19,9 @@ def test_a_pattern_behaves_as_in_re_whether_built_or_cached(pattern):
             m.groupdict() for m in expected.finditer(text)
         ]
         assert lean.split(text) == expected.split(text)
+
+
+def test_it_works_on_a_python_whose_engine_differs(monkeypatch):
+    assert len(leanre.program("a+")) > 1
+    monkeypatch.setitem(sys.modules, "_sre", None)
+    assert leanre.load(leanre.program("a+")) == re.compile("a+")

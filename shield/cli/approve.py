@@ -13,10 +13,10 @@ from shield.terminal import printable
 @click.argument("request_id", metavar="[ID]", required=False)
 @click.option("--revoke", is_flag=True, help="Withdraw the approval with this id.")
 def command(request_id: str | None, revoke: bool) -> None:
-    """Approve one call of an agent, or let a run that had to hand over go on. For people only.
+    """Approve an agent's call, or release a stopped run.
 
-    An approval holds for that exact call, in that folder, for the rest of that run. It never lifts a
-    denial. Without an id, lists what is waiting.
+    For people only. An approval holds for that exact call, in that folder, for the rest of that run.
+    It never lifts a denial. Without an id, lists what is waiting.
 
     \b
     Examples:

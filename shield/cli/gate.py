@@ -19,10 +19,10 @@ from shield.gate.adapters.registry import NAMES
     help="Deny a call whose check takes longer. Keep it under the runtime's own time-out.",
 )
 def command(runtime: str, workspace: str | None, deadline: str) -> int:
-    """Answer one hook call of an agent runtime, read from standard input.
+    """Answer one hook call of an agent runtime.
 
-    The reply and the exit code follow that runtime's protocol. A call that cannot be checked is denied.
-    `shield install --agent RUNTIME` makes the runtime call this.
+    The call is read from standard input. The reply and the exit code follow that runtime's protocol.
+    A call that cannot be checked is denied. `shield install --agent RUNTIME` makes the runtime call this.
 
     \b
     Example:

@@ -61,7 +61,9 @@ def _moment(_context: click.Context, _option: click.Parameter, text: str | None)
 @click.option("-n", "--limit", type=click.IntRange(1), metavar="COUNT", help="Only the newest so many.")
 @click.option("--format", "form", type=click.Choice(("text", "json", "jsonl")), default="text")
 def command(limit: int | None, form: str, **filters: Any) -> None:
-    """Show the audit trail, oldest first: blocks, exceptions, gate decisions and approvals.
+    """Show the audit trail, oldest first.
+
+    It holds blocks, exceptions, gate decisions and approvals.
 
     \b
     Examples:
