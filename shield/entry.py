@@ -1,4 +1,4 @@
-"""The lean entry point that hooks call, and the one error boundary."""
+"""The entry point of hooks and of the command line, and the one error boundary."""
 
 from __future__ import annotations
 
@@ -12,34 +12,43 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 
-def is_lean(args: list[str]) -> bool:
-    """Whether a command line can do without click, whose import takes longer than a small scan."""
-    if args[:1] == ["scan"]:
-        from shield.guard.scan import plain_request
+def _run(args: list[str]) -> int:
+    if work := _lean_command(args):
+        return work()
+    from shield.cli.main import run
 
-        return plain_request(args[1:]) is not None
-    return len(args) > 1 and args[0] in ("gate", "hook") and not {"-h", "--help"} & set(args)
+    return run(args)
 
 
-def run_lean(args: list[str]) -> int:
-    if args[0] == "gate":
+def _lean_command(args: list[str]) -> Callable[[], int] | None:
+    """The work of a command line that can do without click, whose import takes longer than a small scan."""
+    name, *words = args or [""]
+    if name == "scan":
+        from shield.guard.scan import plain_command
+
+        return plain_command(words)
+    if name in ("redact", "run"):
+        from shield.redact import commands
+
+        return commands.plain_command(args)
+    if not words or {"-h", "--help"} & set(words):
+        return None
+    if name == "gate":
         from shield.gate import hook
 
-        return hook.main(args[1:])
-    if args[0] == "scan":
-        from shield.guard.scan import plain_request, scan
+        return lambda: hook.main(words)
+    if name == "hook":
+        from shield.guard import hooks
 
-        return scan(*plain_request(args[1:]) or ())
-    from shield.guard import hooks
-
-    return hooks.main(args[1:])
+        return lambda: hooks.main(words)
+    return None
 
 
-def guarded(run: Callable[[list[str]], int], args: list[str]) -> int:
+def _guarded(args: list[str]) -> int:
     """Run a command so that any failure is a message and exit 2: never a traceback, never a pass."""
     _replace_closed_streams()
     try:
-        code = run(args)
+        code = _run(args)
         sys.stdout.flush()
         return code
     except KeyboardInterrupt:
@@ -67,6 +76,6 @@ def _replace_closed_streams() -> None:
 
 
 def main(args: list[str]) -> None:
-    code = guarded(run_lean, args)
+    code = _guarded(args)
     sys.stderr.flush()
     os._exit(code)  # tearing the interpreter down would take a tenth of the hook's time

@@ -10,15 +10,15 @@ from shield.git.repository import Repository
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
 
     from shield.model import Verdict
 
 FORMATS = ("text", "json", "jsonl", "sarif", "github", "gitlab")
 
 
-def plain_request(args: list[str]) -> tuple[list[str], list[str], str] | None:
-    """The paths, ranges and format of an everyday command line. None for any other, and for a wrong one."""
+def plain_command(args: list[str]) -> Callable[[], int] | None:
+    """The work of an everyday command line. None for any other, and for a wrong one."""
     paths: list[str] = []
     options: dict[str, list[str]] = {"--range": [], "--format": ["text"]}
     words = iter(args)
@@ -30,7 +30,7 @@ def plain_request(args: list[str]) -> tuple[list[str], list[str], str] | None:
         else:
             paths.append(word)
     ranges, form = options["--range"], options["--format"][-1]
-    return None if form not in FORMATS or (paths and ranges) else (paths, ranges, form)
+    return None if form not in FORMATS or (paths and ranges) else lambda: scan(paths, ranges, form)
 
 
 def scan(
