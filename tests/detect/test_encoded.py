@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from shield.detect.detector import MAX_DECODE_DEPTH, Detector
-from shield.detect.encoded import gzipped
+from shield.detect.encoded import gzipped, runs
 from shield.detect.examples import expand
 from shield.model import BLOCK, UNSCANNED
 
@@ -195,3 +195,15 @@ def test_machine_written_base64_is_not_guessed_at(token):
 
 def test_a_long_row_of_backslashes(token):
     assert values("key" + "\\" * 300_000 + '" ' + ENCODINGS["unicode"](token)) == [token]
+
+
+def test_certificates_are_passed_over_but_not_what_is_beside_or_only_labelled_so(token):
+    def certificate(content):
+        body = base64.encodebytes(content)
+        return b"-----BEGIN CERTIFICATE-----\n" + body + b"-----END CERTIFICATE-----\n"
+
+    real = certificate(b"\x30\x82\x03\x20" + b"Example Root Authority, Example Street " * 20)
+    hits = [real.index(b"MII") + 100]
+    assert runs.outside_certificates(real, hits) == []
+    for hidden in (base64.encodebytes(token.encode()), certificate(token.encode())):
+        assert [match.value for match in Detector().find(real + hidden + real)] == [token.encode()]

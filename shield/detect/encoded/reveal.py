@@ -24,7 +24,9 @@ def reveal(text: bytes, hits: list[tuple[int, int]], find: Find) -> list[Match]:
 
         base64 = sorted(ends[_BASE64] + ends[_WIDE_BASE64] + ends[_GZIP_BASE64])
         doubtful = set(ends[_BASE64]).difference(ends[_WIDE_BASE64], ends[_GZIP_BASE64])
-        matches += runs.reveal_runs(text, base64, runs.BASE64, find, doubtful)
+        matches += runs.reveal_runs(
+            text, runs.outside_certificates(text, base64), runs.BASE64, find, doubtful
+        )
         matches += runs.reveal_runs(text, sorted(ends[_HEX]), runs.HEX, find)
         matches += runs.reveal_runs(text, sorted(ends[_SPACED_HEX]), runs.SPACED_HEX, find)
     if ends[_ESCAPES]:

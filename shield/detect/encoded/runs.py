@@ -41,6 +41,7 @@ _USUAL_WIDTHS = (60, 64, 72, 76)
 # A trigger's hit ends at most this far past its run.
 _OVERSHOOT = 8
 _SOURCE_MAP = re.compile(rb'\{\s*"version": ?3,')
+_CERTIFICATE = re.compile(rb"-----BEGIN CERTIFICATE-----\s+MII[A-Za-z0-9+/\s]+=*\s*-----END")
 
 
 class Encoding:
@@ -85,6 +86,12 @@ SPACED_HEX = Encoding(
     rb"(?:0x)?([0-9A-Fa-f]{2})",
     _from_hex,
 )
+
+
+def outside_certificates(text: bytes, hits: list[int]) -> list[int]:
+    """Certificates are public, and their names and addresses would have a whole bundle decoded."""
+    edges = [edge for found in _CERTIFICATE.finditer(text) for edge in found.span()] if hits else []
+    return [hit for hit in hits if bisect_right(edges, hit) % 2 == 0]
 
 
 def _follows_text(text: bytes, hit: int) -> bool:
