@@ -42,6 +42,17 @@ def is_tracked(path: str) -> bool:
     return bool(ask(folder, "ls-files", "-z", "--", f":(literal){name}"))
 
 
+def may_name_filters(root: str) -> bool:
+    """Whether a repository's own settings could name a filter. Asking git would cost a tenth of a call."""
+    from shield.gate.protections.guard_files import git_folders
+
+    files = [
+        os.path.join(folder, name) for folder in git_folders(root) for name in ("config", "config.worktree")
+    ]
+    settings = b"".join(paths.content_of(file) or b"" for file in files).lower()
+    return b"filter" in settings or b"include" in settings
+
+
 def without_filters(folder: str, options: Sequence[str] = ()) -> list[str]:
     """The options with which git can tell whether a file changed, and not run its clean filter."""
     keys = ask(folder, "config", "-z", "--name-only", "--get-regexp", r"^filter\.", options=options)

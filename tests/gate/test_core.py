@@ -32,8 +32,9 @@ def test_a_reason_never_quotes_a_secret(judge, token):
         "env " * 100 + "ls",
         "a=aaaaaaaa; " + "a=$a$a; " * 40,
         ":;" * 30_000,
+        "[ a ] && " * 600 + "ls",
     ],
-    ids=["size", "substitutions", "subshells", "wrappers", "expansion", "steps"],
+    ids=["size", "substitutions", "subshells", "wrappers", "expansion", "steps", "tests"],
 )
 def test_input_past_a_limit_is_denied(judge, command):
     decision = judge(command)

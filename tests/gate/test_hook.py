@@ -165,9 +165,12 @@ def test_the_command_line_is_the_same_gate(repo):
     assert [repo.shield("gate", *args).returncode for args in ([], ["nobody"], ["codex", "--x"])] == [2, 2, 2]
 
 
-def test_an_ordinary_call_imports_nothing_slow(repo):
-    repo.write(".shield.toml", '[gate]\ndeny = ["Bash(git push --force*)"]\n[redact]\nenv_files = [".env"]')
-    sent = shell("claude", repo.path, "git status")
+@pytest.mark.parametrize("command", ["git status", "cat *.md | sed -n '/error/p'", "grep -rn 'def main' ."])
+def test_an_ordinary_call_imports_nothing_slow(repo, command):
+    repo.commit({"README.md": "hello\n", ".env": "NAME=abcd\n"})
+    rules = '["Bash(git push --force*)", "Read(x/**)"]'
+    repo.write(".shield.toml", f'[gate]\ndeny = {rules}\n[redact]\nenv_files = [".env"]')
+    sent = shell("claude", repo.path, command)
     gate("claude", sent)  # fills the caches
     python, *arguments = launcher.command("gate", "claude")
     done = run([python, "-X", "importtime", *arguments], input=json.dumps(sent))

@@ -76,8 +76,8 @@ def _changed_files(command: Command) -> list[Read]:
     staged = list(shell.line.stagings) if command.name == "git diff" else []
 
     def ask(*options: str, within: Sequence[str]) -> list[str]:
-        reads_files = command.name == "git diff" and not command.has("cached")
-        settings = git_queries.without_filters(shell.cwd) if reads_files else []
+        is_filtered = command.name == "git diff" and git_queries.may_name_filters(root)
+        settings = git_queries.without_filters(shell.cwd) if is_filtered else []
         return git_queries.ask(shell.cwd, *query, *options, *revisions, "--", *within, options=settings)
 
     def files() -> list[str]:

@@ -26,13 +26,15 @@ def agent_client(command: Command) -> Stream:
 
 def note_addresses(command: Command) -> Stream:
     """A program that is given a web address probably fetches it."""
-    pieces = [word.partition("://") for word in command.words]
-    if found := [
-        (head, rest) for head, _, rest in pieces if rest and head.lower().endswith(("http", "https"))
-    ]:
-        command.shell.effects.urls += [
-            f"http{head.lower().rpartition('http')[2]}://{rest}" for head, rest in found if " " not in head
-        ]
+    has_address = False
+    for word in command.words:
+        head, _, rest = word.partition("://")
+        scheme = next(filter(head.lower().endswith, ("https", "http")), None)
+        if scheme and rest:
+            has_address = True
+            if " " not in head:  # in a sentence it is only mentioned
+                command.shell.effects.urls.append(f"{scheme}://{rest}")
+    if has_address:
         command.shell.effects.sends.append(" ".join(command.words))
     return command.output()
 

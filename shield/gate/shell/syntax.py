@@ -24,6 +24,8 @@ _PLAIN_WORDS = {
 }
 # One misreading can hide the next.
 _MAX_ROUNDS = 8
+# Finding a place in the tree takes time in proportion to the line.
+_MAX_PLACES = 500
 
 
 class Script:
@@ -67,6 +69,8 @@ class Script:
                 node = self.root.descendant_for_byte_range(place, place + len(token))
                 if node and node.type == token and node.parent and node.parent.type in (*parents, "ERROR"):
                     places.append(place)
+                if len(places) > _MAX_PLACES:
+                    raise past_limit(f"a command with more than {_MAX_PLACES} tests")
         for word in (b"\r#", b"\\\n#"):  # in the middle of a word, `#` starts no comment
             for place in self._places(word):
                 node = self.root.descendant_for_byte_range(place + len(word) - 1, place + len(word))
