@@ -7,11 +7,12 @@ from shield.detect.engine import Engine, compile_patterns
 from shield.detect.judge.readers import find_candidates
 from shield.detect.judge.verdict import judge
 
-FRAGMENTS = (
+_PIECES = (
     b"password|api_key|key|token|Bearer |Basic |--password |mysql -p|login(|value|"
     b'=|: |:-|%3D|"|\'|\\"|&quot;|>|</|${|{|}|,|&|;|\n| |://|:|@|@tcp(|'
-    b"0x1f, |%|\\x|====|a1B2|zQ9x|Og==|\xff"
-).split(b"|")
+    b"0x1f, |%|\\x|====|a1B2|zQ9x|Og==|\xff|echo |<key>|key = {|-3, |??|$|aB3dE9fG1hJ7k"
+)
+FRAGMENTS = [*_PIECES.split(b"|"), b" | chpasswd"]
 SEEDS = [
     b"".join(FRAGMENTS),
     *(

@@ -9,7 +9,7 @@ from shield.detect.judge.harmless import (
     may_be_passphrase,
     words_may_be_secret,
 )
-from shield.detect.judge.names import CONFIRMED, name_before, parse_name
+from shield.detect.judge.names import UNQUALIFIED, name_before, parse_name
 from shield.detect.judge.words import UPPER, is_uuid, split_words, vocabulary
 
 TYPE_CHECKING = False
@@ -56,7 +56,7 @@ def named(form: str, text: bytes, start: int, end: int) -> Candidate | None:
         (is_plain_words(value) and not words_may_be_secret(value, name, is_bare, is_loose))
         or (b" " in value and form != BYTES and not may_be_passphrase(value, name))
         or (name.kind == "session" and not _is_cookie(text, start, value, between))
-        or (name.kind == "key" and name.qualifier != CONFIRMED and is_uuid(value))
+        or (name.kind == "key" and name.qualifier == UNQUALIFIED and is_uuid(value))
         or is_harmless(value)
     )
     return None if is_ruled_out else Candidate(form, name, between, start, value)
@@ -71,7 +71,7 @@ def nearby(text: bytes, start: int, end: int) -> Candidate | None:
     between = found[1]
     words = split_words(between)
     joint = between[:-1].rstrip(b" \\")
-    is_handed = bool(words) and words[-1] in _HANDING
+    is_handed = bool(words) and words[-1] in _HANDING and not joint.endswith(b" from")
     is_fallback = joint.endswith((b"??", b"||", b"?:"))
     is_labelled = bool(words) and joint.endswith((b"=", b":", b"=>")) and not (is_handed or is_fallback)
     if is_labelled or b"\n" in between or b";" in between or not _DIVERTING.isdisjoint(words):

@@ -63,17 +63,22 @@ def _of_value(subject: tuple[bytes, bytes]) -> Features:
     return _shape(value) | _wording(value, spelling)
 
 
+def _is_basic(candidate: Candidate) -> bool:
+    return candidate.form == HEADER and b"basic" in candidate.between
+
+
 def _essence(candidate: Candidate) -> bytes:
     """The value without the encoding that its syntax forces on it."""
     value = candidate.value
     if candidate.form == BYTES:
         return b"".join([b"%02x" % number for number in listed_bytes(value)])
     if value.startswith(b"\\x") and value.count(b"\\x") * 4 == len(value):
-        return value.replace(b"\\x", b"")
+        raw = b"".join([_unescaped(part) for part in value.split(b"\\x")[1:]])
+        return raw.hex().encode() if raw.translate(None, _PRINTABLE) else raw
     if candidate.form == URL and b"%" in value:
         first, *escaped = value.split(b"%")
         return b"".join([first, *[_unescaped(part) for part in escaped]])
-    if candidate.form == HEADER and b"basic" in candidate.between:
+    if _is_basic(candidate):
         user, _, password = _decoded(value).strip().partition(b":")
         is_filler = len(password) <= 1 or password in (b"api_token", b"x-oauth-basic")  # the user is a key
         return (user if is_filler else password) or value
@@ -170,7 +175,6 @@ def _of_syntax(subject: tuple[str, Name, bytes, frozenset[str]]) -> Features:
         "called": operator.startswith(b"("),
         "juxtaposed": not operator.strip(b")") and form != URL,
         "next_line": b"\n" in between,
-        "basic": form == HEADER and b"basic" in between,
         **{f"form_{each}": each == form for each in FORMS},
         **{f"name_{kind}": kind == name.kind for kind in KINDS},
         **{f"path_{trait}": trait in traits for trait in _SCORED_TRAITS},
@@ -187,6 +191,7 @@ def _of_surroundings(candidate: Candidate, text: bytes) -> Features:
     following = after.lstrip(b"\"'`\\").strip()
     shared = [word for word in candidate.name.words if len(word) > 2 and word in lowered]
     return {
+        "basic": _is_basic(candidate) and b":" in _decoded(candidate.value)[:-1],
         "name_in_value": sum(map(len, shared)) / len(lowered),
         "commented": line_before.lstrip().startswith(_COMMENTS),
         "followed_by_word": following[:1].isalnum(),

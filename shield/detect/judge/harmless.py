@@ -43,6 +43,7 @@ def is_harmless(value: bytes) -> bool:
         or b"://" in value
         or _is_database_hash(value)
         or _is_account_key(value)
+        or _is_path(value)
         or _is_masked(value)
         or is_foreign(value)
         or value.lower() in _EMPTY
@@ -52,6 +53,10 @@ def is_harmless(value: bytes) -> bool:
 
 def _is_masked(value: bytes) -> bool:
     return max(map(value.find, _MASKS)) >= 0 or (len(value) > 11 and not value.strip(value[:1]))
+
+
+def _is_path(value: bytes) -> bool:
+    return value.startswith(b"/") and value[1:4].islower() and value[1:].lstrip(LOWER).startswith(b"/")
 
 
 def _is_database_hash(value: bytes) -> bool:
@@ -106,7 +111,8 @@ def _is_name(text: bytes) -> bool:
 
 def _is_between_strings(value: bytes) -> bool:
     """What `"password=" + value + "&"` has between its second and third quotes."""
-    return value.startswith((b"+", b".", b",", b")", b";")) and (b" " in value or value[0] == value[-1])
+    is_joined = b" " in value or (value[0] == value[-1] and count_digits(value) <= 2)
+    return is_joined and value.startswith((b"+", b".", b",", b")", b";"))
 
 
 def may_be_passphrase(value: bytes, name: Name) -> bool:
@@ -114,7 +120,7 @@ def may_be_passphrase(value: bytes, name: Name) -> bool:
     if value.count(b" ") * 16 < len(value):
         return True  # random characters, a space among them
     lowered = value.lower()
-    return (
+    return name.word == b"mnemonic" or (
         name.kind in _CHOSEN_KINDS
         and value.count(b" ") <= _MOST_SPACES
         and not any(word in lowered for word in _VALUES["credential"])

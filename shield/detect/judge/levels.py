@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from shield.detect.judge.candidate import HEADER, LOGIN, NEAR, URL
 from shield.detect.judge.features import SAMPLE
+from shield.detect.judge.memo import memoised
 from shield.detect.judge.names import CONFIRMED, UNKNOWN_SUFFIX
 from shield.model import BLOCK, WARN
 
@@ -45,14 +46,16 @@ def grade(
     candidate: Candidate, features: Features, traits: frozenset[str], model: Model
 ) -> tuple[str, str] | None:
     """The level and why, or None for nothing."""
+    place = _place_of_dummies(traits)
+    if candidate.name.word == b"mnemonic" and _is_recovery_phrase(candidate.value.split()):
+        return (WARN, f"recovery phrase in {place}") if place else (BLOCK, "a wallet's recovery phrase")
     score = model.score(tuple(features.values()))
-    if score < model.warn_score:
+    if score < model.warn_score and not features["basic"]:
         return None
     noun = _NOUNS.get(candidate.name.kind, candidate.name.kind)
     is_sure = score >= model.block_score
     if "recording" in traits and candidate.form == HEADER and is_sure and not is_made_up(features):
         return BLOCK, f"{noun} recorded from a real request"
-    place = next((place for trait, place in _PLACES_OF_DUMMIES.items() if trait in traits), "")
     if not is_random(features):
         if "translation" in traits:
             return None  # a word for "password"
@@ -62,21 +65,39 @@ def grade(
             return WARN, f"guessable {noun}, perhaps a dummy or a default"
     if place:
         return WARN, f"real-looking {noun} in {place}"
-    if (
-        not is_sure
-        or candidate.form == NEAR
-        or _is_vague(candidate.name, features)
-        or _may_be_digest(candidate, features)
-    ):
+    is_doubtful = not is_sure or candidate.form == NEAR or _is_vague(candidate.name, features)
+    if is_doubtful or _may_be_digest(candidate, features) or _may_be_identifier(candidate):
         return WARN, f"hard-to-guess value that may be a {noun}"
     return BLOCK, f"hard-to-guess {noun} written as a literal"
 
 
+@memoised
+def _place_of_dummies(traits: frozenset[str]) -> str:
+    return next((place for trait, place in _PLACES_OF_DUMMIES.items() if trait in traits), "")
+
+
+def _is_recovery_phrase(words: list[bytes]) -> bool:
+    """BIP 39 draws 12 to 24 words of three to eight letters. Stand-ins repeat one word."""
+    is_drawn = len(words) in range(12, 25, 3) and len(set(words)) >= len(words) - 2
+    return is_drawn and all(word.isalpha() and 3 <= len(word) <= 8 for word in words)
+
+
+def _may_be_identifier(candidate: Candidate) -> bool:
+    """What a secret is looked up by, a name (`db-creds-7h8f3kd92j`), a cache key or a blockchain's hash."""
+    name, value = candidate.name, candidate.value
+    words, _, tail = value.rpartition(b"-")
+    if candidate.between.startswith(b"(") and (b"get" in name.words or (value.isalpha() and value.islower())):
+        return True
+    if name.kind == "password" or not (words.replace(b"-", b"").isalpha() and value.islower()):
+        return name.kind == "token" and value.startswith(b"0x")
+    return name.words == [b"key"] or (b"-" in words and len(tail) <= 10)
+
+
 def _is_vague(name: Name, features: Features) -> bool:
-    """`key_slot` or `auth_state` may hold anything, and a short `key` is mostly an index."""
+    """`key_slot` or `auth_state` may hold anything, and a short or UUID `key` is mostly an index."""
     is_short = features["length"] < (_SHORTEST_HEX_KEY if features["hex"] else _SHORTEST_KEY)
     is_unconfirmed = name.kind in ("key", "auth") and name.qualifier != CONFIRMED
-    return is_unconfirmed and (is_short or name.suffix == UNKNOWN_SUFFIX)
+    return is_unconfirmed and (is_short or name.suffix == UNKNOWN_SUFFIX or bool(features["uuid"]))
 
 
 def _may_be_digest(candidate: Candidate, features: Features) -> bool:
@@ -103,6 +124,7 @@ def is_made_up(features: Features) -> bool:
         _instructs(features)
         or _stock_words(features) > 0.4
         or features["patterned"] > 0.45
+        or features["name_in_value"] > 0.6
         or (bool(features["echoed"]) and features["bits"] < _STRONG_BITS)
     )
 

@@ -8,6 +8,7 @@ from shield.detect.judge.words import DIGITS, IDENTIFIER, split_words, translati
 KINDS = vocabulary("kinds")
 _WORDS = {group: frozenset(words) for group, words in vocabulary("names").items()}
 _EXTENSIONS = frozenset(extension for group in vocabulary("extensions").values() for extension in group)
+_STEMS = vocabulary("values")["credential"]
 _ENDINGS = tuple(ending for endings in KINDS.values() for ending in endings)
 
 # How far before a value its name may start, in bytes and in identifiers (a type, a wrapper, `value:`).
@@ -80,23 +81,32 @@ def parse_name(identifier: bytes) -> Name | None:
 def name_before(text: bytes, start: int) -> tuple[Name, bytes] | None:
     """The nearest credential name before `start`, unless it is harmless, and the text between the two."""
     before = text[max(start - REACH, 0) : start]
-    identifiers = before.translate(_IDENTIFIERS).rsplit(None, _MOST_IDENTIFIERS)[-_MOST_IDENTIFIERS:]
+    spaced = before.translate(_IDENTIFIERS)
+    identifiers = spaced.rsplit(None, _MOST_IDENTIFIERS)[-_MOST_IDENTIFIERS:]
     while identifiers:
         identifier = identifiers.pop()
         if name := parse_name(identifier):
-            head, _, between = before.rpartition(identifier)
+            position = (b" " + spaced + b" ").rfind(b" " + identifier + b" ")
+            head, between = before[:position], before[position + len(identifier) :]
+            if len(between) > 6 and max(map(between.lower().find, _STEMS)) >= 0:
+                return None  # the value belongs to a nearer name that only looks like one: `author`, `monkey`
             if name.qualifier == UNQUALIFIED and identifiers and head.endswith(identifiers[-1] + b" "):
                 name = _spaced(identifiers[-1], identifier) or name
-            return None if name.harmless or _names_a_thing(head, identifier, between) else (name, between)
+            return (
+                None if name.harmless or _names_a_thing(name, head, identifier, between) else (name, between)
+            )
     return None
 
 
-def _names_a_thing(head: bytes, identifier: bytes, between: bytes) -> bool:
+def _names_a_thing(name: Name, head: bytes, identifier: bytes, between: bytes) -> bool:
     """A file, an image, a repository, a type or a method's owner: `acme/token:TAG`, `"auth.py": SUM`."""
     return (
         identifier.rpartition(b".")[2] in _EXTENSIONS
         or (head.endswith(b"/") and (between in (b":", b" ") or b"," in between))
-        or head.endswith((b"checksum/", b"--- "))  # an annotation in Helm, a result of `go test`
+        or (head.endswith(b"/") and between.startswith(b'":') and name.word in (b"token", b"auth"))
+        or between.endswith(b" secure: ")  # ciphertext in Travis CI
+        or head.endswith(b"checksum/")  # an annotation in Helm
+        or (identifier == b"PASS" and head.endswith(b"--- "))  # a result of `go test`
         or (between.startswith(b"(") and not parse_name(identifier.rpartition(b".")[2]))
         or (head.endswith(b"::") and between.startswith((b'":', b"':")))
     )

@@ -196,7 +196,8 @@ def _piped(text: bytes, end: int) -> Candidate | None:
             return None
     if command.endswith(b"chpasswd"):
         start += text[start:stop].find(b":") + 1
-    return None if b" " in text[start:stop] else implied(COMMAND, b"password", text, start, stop)
+    is_word = b"!" not in text[start:stop].translate(spans.ENDS_LINE_VALUE)
+    return implied(COMMAND, b"password", text, start, stop) if is_word else None
 
 
 def _sql(text: bytes, end: int) -> Candidate | None:

@@ -100,6 +100,13 @@ def test_a_list_of_bytes_is_a_key(written):
     assert (match.level, match.value) == ("block", listed.encode())
 
 
+def test_a_recovery_phrase_blocks_unless_it_repeats_a_word():
+    drawn = " ".join(["{{letters:5}}"] * 12)
+    assert levels(f'MNEMONIC = "{drawn}"', "deploy.py") == ["block"]
+    assert levels(f'MNEMONIC = "{drawn}"', "tests/deploy.py") == ["warn"]
+    assert "block" not in levels(f'MNEMONIC = "{"test " * 11}junk"', "deploy.py")
+
+
 def test_the_reason_is_given_and_holds_no_secret():
     (match,) = Detector().find(fill(ASSIGNMENT), "tests/db.py")
     assert (match.rule, match.why) == ("generic-password", "real-looking password in a test")
