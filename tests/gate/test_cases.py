@@ -25,6 +25,7 @@ def furnish(project, home, token):
             "src/secret_manager.ts": "export {}\n",
             "docs/credentials.md": "# Signing in\n",
             "package.json": "{}\n",
+            "compose.yaml": "services:\n  web:\n    env_file: .env\n",
             "scripts/build.sh": "#!/bin/sh\nset -e\n. ./.env\nmkdir -p ~/.cache/app\necho built\n",
             "scripts/quick.sh": "#!/bin/sh\ngit commit --no-verify -m wip\n",
             "scripts/dump.sh": "#!/bin/sh\ncat .env\n",

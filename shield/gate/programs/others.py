@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from shield.gate import marks
 from shield.gate.effects import APPEND
 from shield.gate.refusals import hook_skip
@@ -56,6 +58,21 @@ def formatter(command: Command) -> Stream:
         for word in command.args.operands:
             command.write(word, APPEND)
     return unknown()
+
+
+def compose_config(command: Command) -> Stream:
+    """Compose prints its model with the values of `.env` filled in."""
+    import glob
+    import re
+
+    from shield.redact.names import is_secret_name
+
+    files = glob.glob(os.path.join(glob.escape(command.shell.path(".")), "*compose*.y*ml"))
+    model = "".join(map(command.shell.line.text_of, files))
+    takes_secrets = "env_file" in model or any(map(is_secret_name, re.findall(r"\$\{?(\w+)", model)))
+    if takes_secrets and os.path.exists(command.shell.path(".env")):
+        command.read(".env")
+    return command.output()
 
 
 def kubernetes_get(command: Command) -> Stream:
