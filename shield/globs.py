@@ -14,9 +14,14 @@ _compiled: dict[tuple[str, ...], list[tuple[Pattern[str], bool]]] = {}
 
 def translate(patterns: Sequence[str]) -> list[tuple[str, bool]]:
     """Each pattern as (regular expression, whether it includes). Raises ValueError for a bad one."""
+    import re
+
     from pathspec import PathSpec
 
-    spec = PathSpec.from_lines("gitignore", patterns, backend="simple")
+    try:
+        spec = PathSpec.from_lines("gitignore", patterns, backend="simple")
+    except re.error as error:
+        raise ValueError(f"not a path pattern: {error.msg}") from None
     return [(p.regex.pattern, p.include) for p in spec.patterns if p.regex and p.include is not None]
 
 

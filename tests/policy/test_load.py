@@ -50,6 +50,7 @@ def test_files_as_people_save_them(data):
         ),
         ("[[rules]]\nid = 'a'\npattern = 'a*'\n", "rule a: the pattern matches empty text"),
         ("[[rules]]\nid = 'a'\n", "rule a: pattern is missing"),
+        ("[exceptions]\npaths = ['[z-a]']\n", ":2: exceptions.paths: not a path pattern"),
         ("[[exceptions.filters]]\nreason = 'x'\n", "would excuse everything"),
         ("version = 2\nnew = 1\n", ":1: version: format 2 needs a newer Shield"),
         ("a = " + "[" * 5000, "nested too deeply"),
