@@ -19,6 +19,12 @@ _PUBLIC_CLAIMS = re.compile(
 _SAMPLE_CLAIMS = re.compile(
     rb'"sub":\s*"1234567890",\s*"name":\s*"John Doe"|"iss":\s*"joe"'
 )  # jwt.io, RFC 7519
+_LONGEST_TOY_CLAIMS = 120
+_TIMES = re.compile(rb'"(?:iat|exp|nbf)":\s*"?\d+')
+# Any number may be an id.
+_HOLDER = re.compile(
+    rb"(?i)[\d@]|sub|user|name|id\b|jti|login|role|scope|admin|access|account|key|token|client|tenant|org|perm"
+)
 _FIREBASE_CLIENT = re.compile(
     rb"(?i)auth_?domain|firebaseapp\.com|messaging_?sender_?id|mobilesdk_app_id|gcm_sender_id"
 )
@@ -66,7 +72,14 @@ def json_web_token(value: bytes, text: bytes, start: int) -> Outcome:
         return None, "a public token"
     if _SAMPLE_CLAIMS.search(decoded) or is_placeholder(signature):
         return None, "a sample token"
+    if _names_nobody(decoded):
+        return WARN, "its claims name no holder and no right, as in a test"
     return BLOCK, ""
+
+
+def _names_nobody(claims: bytes) -> bool:
+    is_small_object = len(claims) <= _LONGEST_TOY_CLAIMS and claims.isascii() and claims.endswith(b"}")
+    return is_small_object and not _HOLDER.search(_TIMES.sub(b"", claims))
 
 
 def discord_token(value: bytes, text: bytes, start: int) -> Outcome:

@@ -1,3 +1,4 @@
+import base64
 from random import Random
 
 import pytest
@@ -56,3 +57,19 @@ def test_a_wrong_checksum_only_warns(template):
 )
 def test_values_that_are_public_or_unproven_do_not_block(template, expected):
     assert levels(make(template)) == expected
+
+
+@pytest.mark.parametrize(
+    ("claims", "level"),
+    [
+        (b'{"message":"hello world"}', "warn"),
+        (b'{"iat":1633046100,"exp":1633046400}', "warn"),
+        (b'{"iat":1633046100,"iss":"48213"}', "block"),
+        (b'{"sub":"alice"}', "block"),
+        (b'{"role":"writer"}', "block"),
+    ],
+)
+def test_a_jwt_blocks_if_it_names_a_holder_or_a_right(claims, level):
+    parts = (b'{"alg":"HS256"}', claims, Random(0).randbytes(32))
+    token = b".".join(base64.urlsafe_b64encode(part).rstrip(b"=") for part in parts)
+    assert [match.level for match in Detector().find(token)] == [level]
