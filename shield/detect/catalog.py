@@ -66,18 +66,6 @@ def load_catalog() -> Catalog:
     return _loaded[0]
 
 
-def preload_catalog() -> None:
-    """Load the catalog while the caller waits for git. A failure shows when the caller asks for it."""
-
-    def load() -> None:
-        try:
-            load_catalog()
-        except Exception:
-            return
-
-    _thread.start_new_thread(load, ())
-
-
 def read_rules() -> list[dict[str, Any]]:
     """Every built-in content rule as written, examples included."""
     from shield.detect.named import complete

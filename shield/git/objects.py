@@ -23,6 +23,7 @@ CHUNK = 1 << 20
 _LFS_MARKS = (b"version https://git-lfs.github.com/spec/", b"version https://hawser.github.com/spec/")
 _MAX_POINTER = 1024
 _MANY_OBJECTS = 32
+_BINARY: int = getattr(os, "O_BINARY", 0)
 _lfs_stores: dict[str, str] = {}
 
 
@@ -103,8 +104,12 @@ def file_content(path: str) -> Content:
     status = os.stat(path)
     if not stat.S_ISREG(status.st_mode) or status.st_size > MAX_HELD:
         return stream
-    with open(path, "rb", buffering=0) as file:
-        return file.read()
+    descriptor = os.open(path, os.O_RDONLY | _BINARY)  # `open` would take as long again
+    try:
+        content = os.read(descriptor, status.st_size + 1)
+    finally:
+        os.close(descriptor)
+    return content if len(content) == status.st_size else stream
 
 
 def chunks_of(content: Content) -> Iterable[bytes]:

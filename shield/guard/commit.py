@@ -4,13 +4,9 @@ from __future__ import annotations
 
 import os
 
-from shield.detect.catalog import preload_catalog
 from shield.errors import GitError
 from shield.git.changes import WORK_TREE, Change, Revision, merge_heads, replayed_commits, staged_revision
-from shield.guard.changes import scan_revisions
-from shield.guard.scanner import Scanner
-from shield.guard.terms import Standing, local_terms
-from shield.guard.verdicts import decide
+from shield.guard.preload import preload_scanner
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,22 +28,28 @@ def examine_commit(
     """The verdict, and the sightings that it rests on."""
     if repo.bare:
         raise GitError("nothing is staged outside a work tree; scan a range or a path instead")
-    preload_catalog()
+    preload_scanner()
     parents = merge_heads(repo)
+    revision = _revision(repo, parents, pending)
+
+    from shield.guard.changes import scan_revisions
+    from shield.guard.scanner import Scanner
+    from shield.guard.terms import Standing, local_terms
+    from shield.guard.verdicts import decide
+
     terms = local_terms(repo, agent, Standing(["HEAD", *parents]))
-
-    def scan(other_parents: list[str]) -> list[Sighting]:
-        revision = staged_revision(repo, other_parents)
-        if pending:
-            revision = _with_pending(repo, revision, ["HEAD", *other_parents], pending)
-        return scan_revisions(repo, Scanner(terms.policy), [revision])
-
-    sightings = scan(parents)
+    sightings = scan_revisions(repo, Scanner(terms.policy), [revision])
     # A commit that is being applied again counts as one more parent: what it held is the push's to judge.
     if sightings and (replayed := replayed_commits(repo)):
         terms = local_terms(repo, agent, Standing(["HEAD", *parents, *replayed]))
-        sightings = scan(parents + replayed)
+        revision = _revision(repo, parents + replayed, pending)
+        sightings = scan_revisions(repo, Scanner(terms.policy), [revision])
     return decide("commit", agent, sightings, terms), sightings
+
+
+def _revision(repo: Repository, other_parents: list[str], pending: Sequence[str]) -> Revision:
+    staged = staged_revision(repo, other_parents)
+    return _with_pending(repo, staged, ["HEAD", *other_parents], pending) if pending else staged
 
 
 def _with_pending(repo: Repository, staged: Revision, parents: list[str], pending: Sequence[str]) -> Revision:

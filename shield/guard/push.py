@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from shield.detect.catalog import preload_catalog
 from shield.git.history import select, select_push
 from shield.guard.history import scan_selection
+from shield.guard.preload import preload_scanner
 from shield.guard.scanner import Scanner
 from shield.guard.terms import Standing, local_terms
 from shield.guard.verdicts import decide
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 def check_push(repo: Repository, remote: str, updates: Sequence[RefUpdate], agent: str | None) -> Verdict:
     """Judge every commit and tag that the remote lacks."""
-    preload_catalog()
+    preload_scanner()
     selection = select_push(repo, remote, updates)
     terms = local_terms(repo, agent, Published(repo, selection, selection.bases))
     if not (selection.commits or selection.tags or selection.others):

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from shield import places
-from shield.detect.catalog import preload_catalog
 from shield.git.history import select_range, shallow_commits
 from shield.guard.history import scan_selection
+from shield.guard.preload import preload_scanner
 from shield.guard.push import Published
 from shield.guard.scanner import Scanner
 from shield.guard.sighting import unscanned
@@ -28,7 +28,7 @@ def check_range(
     repo: Repository, revisions: Sequence[str], agent: str | None, incoming: str = "pushed"
 ) -> Verdict:
     """Judge each commit's added lines and message. `incoming` can only tighten `exceptions.incoming`."""
-    preload_catalog()
+    preload_scanner()
     selection = select_range(repo, revisions)
     local = local_terms(repo, agent, Published(repo, selection, ()))
     local.policy = _judging_policy(repo, selection, local.policy)

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from shield import places
-from shield.detect.catalog import preload_catalog
 from shield.errors import PolicyError
 from shield.git.history import select_incoming
 from shield.guard.history import scan_selection
+from shield.guard.preload import preload_scanner
 from shield.guard.scanner import Scanner
 from shield.guard.terms import IncomingTerms, Terms, committed_entries, files_at
 from shield.guard.verdicts import decide
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 def check_receive(repo: Repository, updates: Sequence[RefUpdate]) -> Verdict:
     """Judge a push by the protected branch's policy as it stood before, so that no push loosens its own."""
-    preload_catalog()
+    preload_scanner()
     protected = _protected_ref()
     standing_policy = files_at(repo, [protected], places.REPOSITORY_POLICY)
     selection = select_incoming(repo, updates)
