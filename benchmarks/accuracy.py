@@ -79,11 +79,13 @@ def main() -> None:
         row: validation[row] for row in ("block_core", "secrets")
     }
     readers = [name for name in names if name in READ_HISTORY]
-    projects = {
-        project: on_history(readers, clone_of(arguments.clones.resolve(), project), commit)
-        for project, commit, _ in listed(HERE / "accuracy_histories.txt")
-    }
-    results = {"creddata": creddata, "histories": totals(projects, readers), "projects": projects}
+    results = {"creddata": creddata}
+    for use in ("held_out", "tuning"):
+        projects = {
+            project: on_history(readers, clone_of(arguments.clones.resolve(), project), commit)
+            for project, commit, _ in listed(HERE / "histories" / f"{use}.txt")
+        }
+        results[use] = {"total": totals(projects, readers), "projects": projects}
     report = json.dumps(results, indent=2)
     RESULTS.parent.mkdir(exist_ok=True)
     RESULTS.write_text(report + "\n", encoding="utf-8")

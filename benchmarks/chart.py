@@ -23,7 +23,7 @@ def panels() -> list[tuple[str, str, dict[str, float]]]:
     """Each panel's title, the format of its labels, and its value for each scanner."""
     speed, accuracy = saved("speed"), saved("accuracy")
     histories = [table for name, table in speed.items() if name.startswith("history")]
-    commits = accuracy["histories"]
+    commits = accuracy["held_out"]["total"]
     return [
         (
             "Added to a 50-line commit (less is better)",
@@ -41,7 +41,7 @@ def panels() -> list[tuple[str, str, dict[str, float]]]:
             {name: rows["block_core"]["f1"] for name, rows in accuracy["creddata"].items()},
         ),
         (
-            f"Commits blocked, of {commits['commits']:,} (less is better)",
+            f"Commits blocked, of {commits['commits']:,} held out (less is better)",
             "{:.0f}",
             {name: commits[name]["blocked"] for name in SCANNERS if name in commits},
         ),

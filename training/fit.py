@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from typing import Any
 
 import lightgbm
@@ -76,12 +75,7 @@ def _plain(node: dict[str, Any]) -> Any:
         return round(node["leaf_value"], 4)
     return [
         node["split_feature"],
-        _rounded_up(node["threshold"]),
+        node["threshold"],
         _plain(node["left_child"]),
         _plain(node["right_child"]),
     ]
-
-
-def _rounded_up(threshold: float) -> float:
-    """Rounding down could send a value that equals the threshold the other way."""
-    return math.ceil(threshold * 1e9) / 1e9

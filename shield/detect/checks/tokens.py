@@ -21,9 +21,10 @@ _SAMPLE_CLAIMS = re.compile(
 )  # jwt.io, RFC 7519
 _LONGEST_TOY_CLAIMS = 120
 _TIMES = re.compile(rb'"(?:iat|exp|nbf)":\s*"?\d+')
-# Any number may be an id.
+# Any number may be an id, and so may letters in mixed case.
 _HOLDER = re.compile(
-    rb"(?i)[\d@]|sub|user|name|id\b|jti|login|role|scope|admin|access|account|key|token|client|tenant|org|perm"
+    rb'[\d@]|[a-z][A-Z]\w*[a-z][A-Z]|"(?:iss|aud)"'
+    rb"|(?i:sub|user|name|id\b|jti|login|role|scope|admin|access|account|key|token|client|tenant|org|perm)"
 )
 _FIREBASE_CLIENT = re.compile(
     rb"(?i)auth_?domain|firebaseapp\.com|messaging_?sender_?id|mobilesdk_app_id|gcm_sender_id"

@@ -59,6 +59,8 @@ def _is_code(text: bytes, candidate: Candidate) -> bool:
     if candidate.form not in (BARE, APART) or spans.closing_quote(text, candidate.start):
         return False
     value = candidate.value
+    if candidate.between == b">" and text.startswith(b"</", candidate.end) and not is_plain_words(value):
+        return False  # an XML element in a string
     is_word = len(value) >= 16 and value.isalnum()
     if (candidate.between == b"=" or is_word) and spans.in_string_or_comment(text, candidate.start):
         return value.startswith(b"!")

@@ -65,6 +65,8 @@ def test_values_that_are_public_or_unproven_do_not_block(template, expected):
         (b'{"message":"hello world"}', "warn"),
         (b'{"iat":1633046100,"exp":1633046400}', "warn"),
         (b'{"iat":1633046100,"iss":"48213"}', "block"),
+        (b'{"iss":"acme"}', "block"),
+        (b'{"data":"kQzvTmwLpx"}', "block"),
         (b'{"sub":"alice"}', "block"),
         (b'{"role":"writer"}', "block"),
     ],
