@@ -7,6 +7,7 @@ import os
 import sys
 import time
 
+from shield.cores import usable_cores
 from shield.errors import ShieldError, explain
 from shield.guard.scanner import bounded
 from shield.guard.sighting import Sighting
@@ -37,7 +38,7 @@ def scan_in_batches(
     """Scan the items in batches whose size lies between `sizes`. The sightings keep the items' order."""
     if _busy or len(items) <= sizes[0]:
         return scan(items) if items else []
-    workers = _cores()
+    workers = min(usable_cores(), MAX_WORKERS)
     count = _batch_count(len(items), workers, *sizes)
     batches = [items[len(items) * n // count : len(items) * (n + 1) // count] for n in range(count)]
     queue, queue_in = os.pipe()
@@ -86,13 +87,6 @@ def _batch_count(items: int, workers: int, smallest: int, largest: int) -> int:
     rounds = min(max(items // (workers * smallest * _WELL_FILLED), 1), _BATCHES_PER_WORKER)
     count = min(workers * rounds, -(-items // smallest))
     return min(max(count, -(-items // largest)), _MAX_BATCHES)
-
-
-def _cores() -> int:
-    if not hasattr(os, "fork"):
-        return 1
-    usable = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
-    return min(usable or 1, MAX_WORKERS)
 
 
 def _serve(work: Callable[[Callable[[int], None]], list[tuple[int, Sighting]]], results: int) -> NoReturn:

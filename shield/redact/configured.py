@@ -62,6 +62,11 @@ class ConfiguredValues:
                     spans.append(Span(start, widened_end(form, text, start, end), form.name, True, verbatim))
         return spans
 
+    def prepare(self) -> None:
+        """Do now what a long text would need."""
+        if self._names:
+            self._compiled()
+
     def unfinished(self, text: bytes, end: int) -> int:
         """Where the earliest spelling starts that what follows `text[:end]` could complete; else `end`."""
         base = max(end - reach(max(self.longest, ANCHOR_REACH)), 0)
@@ -77,7 +82,7 @@ class ConfiguredValues:
         return earliest
 
     def _table(self) -> _Table:
-        """Built at first use, when a command or the detector's threads are already running."""
+        """Built at first use, when a command is already running."""
         if self._built is None:
             with self._lock:
                 self._built = self._built or _Table(self._names)

@@ -10,6 +10,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 
+from shield.cores import usable_cores
 from shield.errors import ShieldError
 from shield.redact.redactor import WINDOW, Redactor
 
@@ -29,23 +30,33 @@ class Relay:
     def __init__(self, redactor: Redactor, source: int, sink: int) -> None:
         self.source = source
         self.sink = sink
+        self._redactor = redactor
         self._stream = redactor.stream()
         self._paused = self._ended = False
         _widen_pipe(source)
 
     def run(self, check_head: Callable[[bytes], None] | None = None) -> None:
         """Carry everything. Input that comes faster than it is scanned is spread over the cores."""
-        while not self._ended:
-            chunk = self._gather()
-            if check_head:
-                check_head(chunk)
-                check_head = None
-            if len(chunk) < WINDOW:
-                write_all(self.sink, self._stream.feed(chunk))
-            else:
-                for output in self._stream.feed_all(self._backlog(chunk)):
-                    write_all(self.sink, output)
-            write_all(self.sink, self._stream.close() if self._ended else self._stream.flush())
+        workers = None
+        try:
+            while not self._ended:
+                chunk = self._gather()
+                if check_head:
+                    check_head(chunk)
+                    check_head = None
+                if len(chunk) < WINDOW or usable_cores() == 1:
+                    write_all(self.sink, self._stream.feed(chunk))
+                else:
+                    from shield.redact.ahead import Workers
+
+                    workers = workers or Workers(self._redactor)
+                    for output in self._stream.feed_all(self._backlog(chunk), workers):
+                        write_all(self.sink, output)
+                if self._paused:
+                    write_all(self.sink, self._stream.close() if self._ended else self._stream.flush())
+        finally:
+            if workers:
+                workers.close()
 
     def step(self) -> bool:
         """Wait for input and pass on what has come. False at its end."""

@@ -10,6 +10,10 @@ from shield.redact.redactor import WINDOW, Redactor
 from shield.redact.spans import Span, mask, within
 from shield.redact.wide import final_width
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from shield.redact.ahead import Workers
+
 # How much of what was already given out the detector sees again, since names before a value are evidence.
 _CONTEXT = 4 << 10
 
@@ -33,13 +37,9 @@ class Stream:
         text = self._context + self._held
         return self._release(text, self._settled(text, whole_lines=True))
 
-    def feed_all(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
-        """Feed large chunks that are all at hand, with the detector working ahead on other cores."""
-        from shield.redact.ahead import detect_ahead
-
-        for text, size, detected in detect_ahead(
-            self._redactor, self._context + self._held, chunks, _CONTEXT
-        ):
+    def feed_all(self, chunks: Iterable[bytes], workers: Workers) -> Iterator[bytes]:
+        """Feed chunks of up to a window each, with the detector working ahead on other cores."""
+        for text, size, detected in workers.detect(self._context + self._held, chunks, _CONTEXT):
             start = len(text) - size - len(self._held)
             if start < min(len(self._context), _CONTEXT):  # more was held back than foreseen
                 yield self.feed(text[len(text) - size :])
