@@ -143,7 +143,8 @@ class Bench:
         for name, (_, on_range, _) in PEERS.items():
             if on_range and (command := peer(name)):
                 read = "read old new ref" if server else "read ref new remote_ref old"
-                line = f"{read}; exec {shlex.join(command)} {on_range.format('$old..$new')}"
+                # A blocked push would send nothing, and so look fast.
+                line = f"{read}; exec {shlex.join(command)} {on_range.format('$old..$new')} --exit-code=0"
                 folders[name] = self.hooks_folder("pre-receive" if server else "pre-push", line)
 
         def undo() -> None:
@@ -181,7 +182,7 @@ class Bench:
                 words = f"{KINGFISHER} ."
             if words and (command := peer(name)):
                 jobs[name] = Job([*command, *words.split()], folder, None, self.env, FOUND_OR_NOT)
-        return compare(jobs, 3)
+        return compare(jobs, 5)
 
     def wide_repository(self) -> Table:
         """The small commit again among 100,000 files, with git's own diff beside it."""
