@@ -36,12 +36,12 @@ def panels() -> list[tuple[str, str, dict[str, float]]]:
             {name: sum(table[name]["ms"] for table in histories) / 1000 for name in histories[0]},
         ),
         (
-            "CredData F1, blocks alone (more is better)",
+            "CredData F1 of blocks (more is better)",
             "{:.2f}",
             {name: rows["block_core"]["f1"] for name, rows in accuracy["creddata"].items()},
         ),
         (
-            f"Commits blocked, of {commits['commits']:,} held out (less is better)",
+            f"Blocked, of {commits['commits']:,} commits (less is better)",
             "{:.0f}",
             {name: commits[name]["blocked"] for name in SCANNERS if name in commits},
         ),

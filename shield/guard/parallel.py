@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 
     Item = TypeVar("Item")
 
-MAX_WORKERS = 16
+# With its git processes each takes about 20 MB, and a scan is to stay under 200.
+MAX_WORKERS = 8
 # Batch numbers wait in a pipe as two bytes each, and every platform's pipe holds this many.
 _MAX_BATCHES = 2048
 _BATCHES_PER_WORKER = 3
