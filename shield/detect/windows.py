@@ -110,13 +110,20 @@ def _edge_after(text: bytes, end: int, margin: int) -> int:
 
 
 def _is_among_key_lines(text: bytes, at: int) -> bool:
-    """Whether two lines of base64 follow each other nearby. A lockfile's digests lie further apart."""
+    """Whether two lines of base64 follow each other nearby.
+
+    A lockfile's digests lie further apart, and those on neighbouring lines are in lower-case hex.
+    """
     near = text[max(at - _CONTEXT, 0) : at + _CONTEXT]
     marks = near.translate(_BASE64_TO_MARK)
     start = marks.find(_KEY_LINE)
     while start >= 0:
         previous, start = start, marks.find(_KEY_LINE, start + len(_KEY_LINE))
-        if start >= 0 and start - previous - near.count(b" ", previous, start) <= _WIDEST_KEY_LINE:
+        if start < 0:
+            break
+        is_close = start - previous - near.count(b" ", previous, start) <= _WIDEST_KEY_LINE
+        is_next_line = near.count(b"\n", previous, start) <= 1
+        if is_close or (is_next_line and not near[start : start + len(_KEY_LINE)].islower()):
             return True
     return False
 

@@ -48,7 +48,17 @@ def test_secrets_across_cuts_are_found_once(make_token, filler, streamed, monkey
     ]
 
 
-@pytest.mark.parametrize("form", [b"%s\n", b"            %s\r\n", b'    "%s\\n" +\n'])
+@pytest.mark.parametrize(
+    "form",
+    [
+        b"%s\n",
+        b"            %s\r\n",
+        b'    "%s\\n" +\n',
+        b'echo "%s" >> /home/deploy/.ssh/deploy_key_file\n',
+        b'        privateKeyPemBuilder.append("%s\\n");\n',
+        b"2030-01-04T12:00:00.000Z [INFO] " + b"worker.pool " * 8 + b"%s\n",
+    ],
+)
 def test_any_added_line_of_a_long_key_counts(make_token, form):
     lines = [form % line for line in make_token("private-key").encode().splitlines()]
     filler = [b"line %d\n" % number for number in range(300)]
