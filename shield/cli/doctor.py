@@ -17,7 +17,7 @@ from shield.terminal import printable
 def command(form: str) -> int:
     """Prove that the guard is live.
 
-    Runs the hooks on a planted token, and exits with 1 if one lets it through.
+    Runs the hooks on a planted token, and checks policy and gates. Exits with 1 if a check fails.
 
     \b
     Examples:
