@@ -1,6 +1,7 @@
-"""Reading and writing Shield's own small files."""
+"""Reading and writing Shield's own small files, and sizing its pipes."""
 
 import os
+import sys
 
 
 def read_if_present(path: str) -> bytes | None:
@@ -35,3 +36,14 @@ def write_atomically(path: str, data: bytes, mode: int | None = None) -> None:
         if os.path.exists(draft):
             os.unlink(draft)
         raise
+
+
+def widen_pipe(descriptor: int, size: int) -> None:
+    """Let a pipe's writer run this far ahead of its reader, where the system allows it."""
+    if sys.platform == "linux":
+        import fcntl
+
+        try:
+            fcntl.fcntl(descriptor, fcntl.F_SETPIPE_SZ, size)
+        except OSError:
+            pass  # not a pipe, or over the user's quota

@@ -6,6 +6,7 @@ import os
 import stat
 
 from shield.errors import GitError
+from shield.files import widen_pipe
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ def read_objects(repo: Repository, names: Sequence[str]) -> Iterator[Content | N
 def _start_batch(repo: Repository, names: Sequence[str]) -> Process:
     git = repo.start("cat-file", "--batch", "--buffer", stdin=os.fsencode("\n".join(names) + "\n"))
     if len(names) > _MANY_OBJECTS:
-        git.let_run_ahead()
+        widen_pipe(git.output.fileno(), CHUNK)
     return git
 
 

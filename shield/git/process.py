@@ -16,7 +16,6 @@ _SIGKILL = 9
 _MAX_COMPLAINT = 2000
 # Less than any platform's pipe holds, so writing this much cannot block.
 _PIPE_MINIMUM = 4096
-_WIDE_PIPE = 1 << 20
 
 
 class Process:
@@ -53,16 +52,6 @@ class Process:
             while more := errors.read(1 << 16):
                 self._complaint = (self._complaint + more)[-_MAX_COMPLAINT:]
         self._listening.release()
-
-    def let_run_ahead(self) -> None:
-        """Widen the pipe where the system allows it, so that git and its reader take fewer turns."""
-        if sys.platform == "linux":
-            import fcntl
-
-            try:
-                fcntl.fcntl(self.output, fcntl.F_SETPIPE_SZ, _WIDE_PIPE)
-            except OSError:
-                pass  # the user's share of pipe memory is used up
 
     def read(self) -> bytes:
         """All the output of a command that succeeds."""

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 
 from shield.cores import usable_cores
 from shield.errors import ShieldError
+from shield.files import widen_pipe
 from shield.redact.redactor import WINDOW, Redactor
 
 # How long a writer is silent before its unfinished line counts as a prompt.
@@ -33,7 +34,7 @@ class Relay:
         self._redactor = redactor
         self._stream = redactor.stream()
         self._paused = self._ended = False
-        _widen_pipe(source)
+        widen_pipe(source, WINDOW)  # the writer fills the next window while this one is scanned
 
     def run(self, check_head: Callable[[bytes], None] | None = None) -> None:
         """Carry everything. Input that comes faster than it is scanned is spread over the cores."""
@@ -119,14 +120,3 @@ def write_all(sink: int, data: bytes) -> None:
 def _is_terminal_end(source: int) -> bool:
     """Linux reports a terminal whose other side has closed as an I/O error."""
     return stat.S_ISCHR(os.fstat(source).st_mode)
-
-
-def _widen_pipe(source: int) -> None:
-    """Let the writer fill the next window while this one is scanned."""
-    if sys.platform == "linux":
-        import fcntl
-
-        try:
-            fcntl.fcntl(source, fcntl.F_SETPIPE_SZ, WINDOW)
-        except OSError:
-            pass  # not a pipe, or over the user's quota

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from shield.gate import marks
+from shield.gate import marks, paths
 from shield.gate.effects import APPEND
 from shield.gate.refusals import hook_skip
 from shield.gate.shell import dispatch
@@ -62,14 +62,12 @@ def formatter(command: Command) -> Stream:
 
 def compose_config(command: Command) -> Stream:
     """Compose prints its model with the values of `.env` filled in."""
-    import glob
-    import re
-
+    from shield.gate.programs.text import variables_in
     from shield.redact.names import is_secret_name
 
-    files = glob.glob(os.path.join(glob.escape(command.shell.path(".")), "*compose*.y*ml"))
+    files = map(command.shell.path, paths.glob("*compose*.y*ml", command.shell.cwd))
     model = "".join(map(command.shell.line.text_of, files))
-    takes_secrets = "env_file" in model or any(map(is_secret_name, re.findall(r"\$\{?(\w+)", model)))
+    takes_secrets = "env_file" in model or any(map(is_secret_name, variables_in(model)))
     if takes_secrets and os.path.exists(command.shell.path(".env")):
         command.read(".env")
     return command.output()

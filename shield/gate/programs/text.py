@@ -140,6 +140,9 @@ def list_folder(command: Command) -> Stream:
 def substitute_variables(command: Command) -> Stream:
     """`envsubst` puts variables' values in place of their names."""
     output = command.output()
-    names = leanre.constant(r"\$\{?(\w+)").findall(command.stdin.text())
-    values = [command.shell.value(name) or "" for name in names]
+    values = [command.shell.value(name) or "" for name in variables_in(command.stdin.text())]
     return Stream(marks.obscured(output.sketch + "".join(values)), output.reads, hints=output.hints)
+
+
+def variables_in(template: str) -> list[str]:
+    return leanre.constant(r"\$\{?(\w+)").findall(template)
